@@ -1,0 +1,1 @@
+//! Contest packages: ICPC and Polygon, as a folder or a zip.

@@ -1,0 +1,1 @@
+//! What surrounds a pasted function to make it a program.

@@ -1,0 +1,125 @@
+//! The results of one solution on a problem's cases.
+
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+
+use crate::compare::Diff;
+use crate::verdict::Verdict;
+
+/// One solution on all of a problem's cases.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[non_exhaustive]
+pub struct SolutionResult {
+    /// The problem's id.
+    pub problem: String,
+    /// The solution's path: from the problem's folder where it is inside it, else as given.
+    pub solution: String,
+    /// Its file as seen from where the command ran; none for a command.
+    pub file: Option<String>,
+    /// A name from the language table, `executable` or `command`.
+    pub language: String,
+    /// That of the first failing case, unless the problem's groups say otherwise.
+    pub verdict: Verdict,
+    /// The verdicts that count as right for this solution.
+    pub expected: Vec<Verdict>,
+    /// Whether it did what was expected of it.
+    pub ok: bool,
+    /// Its points, where the problem has any.
+    pub score: Option<f64>,
+    /// The compiler's message for CE, the reason for SKIP, or the expectation that was missed.
+    pub message: Option<String>,
+    /// What to try, where the message calls for it.
+    pub hint: Option<String>,
+    /// The limits that it ran under, with its language's time factor applied.
+    pub limits: LimitsUsed,
+    /// In case order.
+    pub cases: Vec<CaseResult>,
+}
+
+/// The limits of a run.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[non_exhaustive]
+pub struct LimitsUsed {
+    /// CPU time.
+    pub time_ms: f64,
+    /// Peak resident memory.
+    pub memory_kib: u64,
+}
+
+/// One solution on one case.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[non_exhaustive]
+pub struct CaseResult {
+    /// The case's name.
+    pub name: String,
+    /// The verdict on this case.
+    pub verdict: Verdict,
+    /// User and system time of the whole process tree.
+    pub cpu_ms: f64,
+    /// Elapsed time.
+    pub wall_ms: f64,
+    /// Peak resident memory.
+    pub memory_kib: u64,
+    /// None where a signal ended it, or it was not run.
+    pub exit_code: Option<i32>,
+    /// The number of the signal that ended it.
+    pub signal: Option<i32>,
+    /// One line on what went wrong, or a checker's comment.
+    pub message: Option<String>,
+    /// Whether this result comes from an earlier run.
+    pub cached: bool,
+    /// The points that a checker gave.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub score: Option<f64>,
+    /// What a person needs to understand a failure.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub detail: Option<Box<Detail>>,
+}
+
+impl CaseResult {
+    /// A result that no run stands behind.
+    pub(crate) fn without_run(name: &str, verdict: Verdict, message: Option<String>) -> Self {
+        Self {
+            name: name.to_owned(),
+            verdict,
+            cpu_ms: 0.0,
+            wall_ms: 0.0,
+            memory_kib: 0,
+            exit_code: None,
+            signal: None,
+            message,
+            cached: false,
+            score: None,
+            detail: None,
+        }
+    }
+}
+
+/// Excerpts that explain a failure. All are bounded in size, with control characters escaped.
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[serde(default)]
+#[non_exhaustive]
+pub struct Detail {
+    /// The start of the input.
+    pub input: String,
+    /// The size of the whole input.
+    pub input_bytes: u64,
+    /// The lines around the first difference.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub diff: Option<Diff>,
+    /// The start of the output, where there is no diff.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub output: Option<String>,
+    /// The start of the answer, where there is no diff.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub expected: Option<String>,
+    /// The end of standard error, or of what a pasted function printed.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub stderr: Option<String>,
+    /// The end of the dialogue with an interactor.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub dialogue: Option<String>,
+    /// What to try.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub hints: Vec<String>,
+}

@@ -1,0 +1,11 @@
+//! Text as people save it, and text made safe to show.
+
+mod decode;
+mod order;
+mod show;
+
+pub use decode::{Encoding, normalize, read_text};
+pub use order::natural_order;
+pub use show::{
+    clip, count, escape, escape_block, grouped, head, shell_word, show_path, tail, tail_of_line,
+};

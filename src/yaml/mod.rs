@@ -1,0 +1,291 @@
+//! YAML as a tree of text. Every scalar stays as typed (`0011`, `1.10`, `null`) and every node
+//! knows its place, so each reader gives values their meaning and points at mistakes.
+
+mod nesting;
+mod parse;
+
+use std::fmt::Display;
+use std::ops::Range;
+use std::path::Path;
+use std::str::FromStr;
+
+use crate::diagnostic::{Diagnostic, Place, Result, suggest};
+use crate::text;
+use crate::units::Bytes;
+
+const LARGEST_FILE: Bytes = Bytes::mib(16);
+
+/// One parsed file.
+#[derive(Debug)]
+pub struct Document {
+    origin: String,
+    source: String,
+    root: Tree,
+}
+
+#[derive(Debug)]
+struct Tree {
+    shape: Shape,
+    /// Where the text is, for scalars that stand in the source word for word.
+    span: Option<Range<usize>>,
+}
+
+#[derive(Debug)]
+enum Shape {
+    Scalar { text: String, null: bool },
+    List(Vec<Tree>),
+    Map(Vec<(Tree, Tree)>),
+}
+
+impl Document {
+    pub fn read(path: &Path) -> Result<Self> {
+        Self::parse(text::show_path(path), text::read_text(path, LARGEST_FILE)?)
+    }
+
+    /// `origin` names the text in messages.
+    pub fn parse(origin: String, source: String) -> Result<Self> {
+        nesting::check(&origin, &source)?;
+        let root = parse::tree(&origin, &source)?;
+        Ok(Self { origin, source, root })
+    }
+
+    pub fn root(&self) -> Node<'_> {
+        Node { document: self, tree: &self.root, key: None }
+    }
+}
+
+impl Tree {
+    fn first_span(&self) -> Option<Range<usize>> {
+        match &self.shape {
+            Shape::Scalar { .. } => self.span.clone(),
+            Shape::List(items) => items.iter().find_map(Tree::first_span),
+            Shape::Map(entries) => entries.iter().find_map(|(key, _)| key.first_span()),
+        }
+    }
+}
+
+/// A value or a key in a [`Document`].
+#[derive(Debug, Clone, Copy)]
+pub struct Node<'a> {
+    document: &'a Document,
+    tree: &'a Tree,
+    /// The nearest key that this node is under.
+    key: Option<&'a Tree>,
+}
+
+impl<'a> Node<'a> {
+    pub fn place(&self) -> Place {
+        let key = || self.key.and_then(Tree::first_span);
+        let span = self.tree.span.clone().or_else(key).or_else(|| self.tree.first_span());
+        self.place_of(span.unwrap_or(0..0))
+    }
+
+    fn place_of(&self, span: Range<usize>) -> Place {
+        Place::new(&self.document.origin, self.document.source.as_bytes(), span)
+    }
+
+    /// An error that points at this node.
+    pub fn error(&self, message: impl Into<String>) -> Diagnostic {
+        Diagnostic::usage(message).at(self.place())
+    }
+
+    /// Moves an error from a place in this scalar's own text to the same place in the file.
+    pub fn relocate(&self, error: Diagnostic) -> Diagnostic {
+        let span = error.place().and_then(|place| {
+            let line = self.text().ok()?.split('\n').nth(place.line - 1)?;
+            let from = self.key.and_then(Tree::first_span).map_or(0, |key| key.end);
+            let source = &self.document.source;
+            let earlier = source[from..].split_inclusive('\n').take(place.line - 1);
+            let from = from + earlier.map(str::len).sum::<usize>();
+            let column: usize = line.chars().take(place.column - 1).map(char::len_utf8).sum();
+            let start = from + source[from..].find(line)? + column;
+            Some(start..start + place.marked_bytes())
+        });
+        error.at(span.map_or_else(|| self.place(), |span| self.place_of(span)))
+    }
+
+    /// Whether YAML takes this for nothing: no value at all, `~` or `null`.
+    pub fn is_null(&self) -> bool {
+        matches!(self.tree.shape, Shape::Scalar { null: true, .. })
+    }
+
+    pub fn is_list(&self) -> bool {
+        matches!(self.tree.shape, Shape::List(_))
+    }
+
+    pub fn is_map(&self) -> bool {
+        matches!(self.tree.shape, Shape::Map(_))
+    }
+
+    fn expected(&self, wanted: &str, help: &str) -> Diagnostic {
+        let found = match &self.tree.shape {
+            Shape::Scalar { text, .. } if text.is_empty() => "nothing".to_owned(),
+            Shape::Scalar { text, .. } => format!("`{}`", text::clip(text.as_bytes(), 40)),
+            Shape::List(_) => "a list".to_owned(),
+            Shape::Map(_) => "`key: value` entries".to_owned(),
+        };
+        let under = match self.key.map(|key| &key.shape) {
+            Some(Shape::Scalar { text, .. }) => {
+                format!(" for `{}`", text::clip(text.as_bytes(), 40))
+            }
+            _ => String::new(),
+        };
+        self.error(format!("expected {wanted}{under}, found {found}")).with_help(help)
+    }
+
+    /// A scalar's text.
+    pub fn text(&self) -> Result<&'a str> {
+        match &self.tree.shape {
+            Shape::Scalar { text, .. } => Ok(text),
+            _ => Err(self.expected("one value", "put the text in quotes, or in a block after `|`")),
+        }
+    }
+
+    /// The text of a value in a block map as it was typed, also where YAML would see a list
+    /// (`[1,2]`) or join its lines with blanks. Quoted and `|` text is what YAML says it is.
+    pub fn as_typed(&self) -> Result<String> {
+        let source = self.document.source.as_str();
+        let typed = self
+            .key
+            .and_then(Tree::first_span)
+            .filter(|_| self.tree.span.is_none())
+            .and_then(|key| {
+                let before =
+                    &source[source[..key.start].rfind('\n').map_or(0, |at| at + 1)..key.start];
+                let mut lines =
+                    source[key.end..].trim_start_matches(' ').strip_prefix(':')?.split('\n');
+                let first = lines.next()?.trim();
+                let deeper = |line: &&str| {
+                    line.trim().is_empty() || line.len() - line.trim_start().len() > before.len()
+                };
+                let rest = lines.take_while(deeper).map(str::trim);
+                let typed = std::iter::once(first).chain(rest).collect::<Vec<_>>().join("\n");
+                before.bytes().all(|byte| b" -".contains(&byte)).then(|| typed.trim().to_owned())
+            });
+        match typed {
+            Some(typed) if self.is_list() && typed.starts_with('[') => {
+                let comment =
+                    typed.rfind(']').filter(|&end| typed[end + 1..].trim_start().starts_with('#'));
+                Ok(typed[..comment.map_or(typed.len(), |end| end + 1)].to_owned())
+            }
+            Some(typed)
+                if self.text().is_ok()
+                    && !typed.starts_with(['|', '>', '"', '\'', '*', '&', '!']) =>
+            {
+                let code =
+                    |line: &'_ str| line.split(" #").next().unwrap_or(line).trim_end().to_owned();
+                let lines: Vec<_> =
+                    typed.lines().filter(|line| !line.starts_with('#')).map(code).collect();
+                Ok(lines.join("\n").trim().to_owned())
+            }
+            _ => self.text().map(str::to_owned),
+        }
+    }
+
+    /// A scalar read by `parse`, whose error becomes the message.
+    pub fn parse_with<T, E: Display>(&self, parse: impl FnOnce(&str) -> Result<T, E>) -> Result<T> {
+        parse(self.text()?).map_err(|cause| self.error(cause.to_string()))
+    }
+
+    /// A number of the type asked for. `what` completes "expected …".
+    pub fn number<T: FromStr>(&self, what: &str) -> Result<T> {
+        let text = self.text()?.trim();
+        let finite = text.parse::<f64>().is_ok_and(f64::is_finite);
+        let number = text.parse().ok().filter(|_| finite);
+        number
+            .ok_or_else(|| self.expected(what, "write digits only, with `.` as the decimal point"))
+    }
+
+    /// `true` or `false`, also in YAML 1.1's spellings.
+    pub fn boolean(&self) -> Result<bool> {
+        match self.text()?.to_ascii_lowercase().as_str() {
+            "true" | "yes" | "on" => Ok(true),
+            "false" | "no" | "off" => Ok(false),
+            _ => Err(self.expected("`true` or `false`", "write `true` or `false`")),
+        }
+    }
+
+    /// The items of a list. No value is an empty list.
+    pub fn items(&self) -> Result<Vec<Node<'a>>> {
+        match &self.tree.shape {
+            Shape::List(items) => Ok(items.iter().map(|tree| Node { tree, ..*self }).collect()),
+            Shape::Scalar { null: true, .. } => Ok(Vec::new()),
+            _ => Err(self.expected("a list", "start each item with `- `, or write `[a, b]`")),
+        }
+    }
+
+    /// The items of a list, or the one value that stands in its place.
+    pub fn one_or_more(&self) -> Vec<Node<'a>> {
+        self.items().unwrap_or_else(|_| vec![*self])
+    }
+
+    /// The keys and values of a map, in file order. No value is an empty map.
+    pub fn entries(&self) -> Result<Vec<(Node<'a>, Node<'a>)>> {
+        let entries = match &self.tree.shape {
+            Shape::Map(entries) => entries,
+            Shape::Scalar { null: true, .. } => return Ok(Vec::new()),
+            _ => {
+                return Err(self.expected(
+                    "`key: value` entries",
+                    "write each key, a colon, a blank and its value",
+                ));
+            }
+        };
+        let mut seen = std::collections::HashSet::new();
+        let node = |tree, key| Node { document: self.document, tree, key };
+        let mut nodes = Vec::with_capacity(entries.len());
+        for (key, value) in entries {
+            let name = node(key, self.key);
+            if !seen.insert(name.text()?) {
+                return Err(name
+                    .error(format!(
+                        "the key `{}` is given twice",
+                        text::clip(name.text()?.as_bytes(), 60)
+                    ))
+                    .with_help("keep one of them; a new item of a list starts with `- `"));
+            }
+            nodes.push((name, node(value, Some(key))));
+        }
+        Ok(nodes)
+    }
+
+    /// A map whose keys must all be among `known`.
+    pub fn fields(&self, known: &[&str]) -> Result<Fields<'a>> {
+        let fields = self.open_fields()?;
+        for (key, _) in &fields.0 {
+            let name = key.text()?;
+            if !known.contains(&name) {
+                let message = format!("unknown key `{}`", text::clip(name.as_bytes(), 60));
+                return Err(key.error(message).with_help(suggest(name, known)));
+            }
+        }
+        Ok(fields)
+    }
+
+    /// A map that may have any keys.
+    pub fn open_fields(&self) -> Result<Fields<'a>> {
+        self.entries().map(Fields)
+    }
+}
+
+/// The values of a map, by key.
+#[derive(Debug, Clone)]
+pub struct Fields<'a>(Vec<(Node<'a>, Node<'a>)>);
+
+impl<'a> Fields<'a> {
+    pub fn get(&self, name: &str) -> Option<Node<'a>> {
+        self.0
+            .iter()
+            .find(|(key, _)| key.text().is_ok_and(|key| key == name))
+            .map(|(_, value)| *value)
+    }
+
+    /// The value of `name` as `read` takes it, if the key is there.
+    pub fn read<T>(
+        &self,
+        name: &str,
+        read: impl FnOnce(Node<'a>) -> Result<T>,
+    ) -> Result<Option<T>> {
+        self.get(name).map(read).transpose()
+    }
+}
