@@ -1,5 +1,17 @@
 //! LeetCode's values and function signatures.
 
+mod arguments;
+mod scan;
+mod signature;
+mod types;
+mod value;
+
+pub use arguments::read_arguments;
+pub use scan::SyntaxError;
+pub use signature::{Function, Method, Param};
+pub use types::{Misfit, Type};
+pub use value::Value;
+
 /// How a problem's cases are written.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Hash)]
 pub enum Notation {
@@ -8,36 +20,4 @@ pub enum Notation {
     Plain,
     /// One JSON value a line.
     Leetcode,
-}
-
-/// A value in LeetCode's notation. Lists and trees are `List`s; a `char` is a `Text`.
-#[derive(Debug, Clone, PartialEq)]
-pub enum Value {
-    Null,
-    Bool(bool),
-    Int(i128),
-    Real(f64),
-    Text(String),
-    List(Vec<Value>),
-}
-
-/// The type of a parameter or a result.
-#[derive(Debug, Clone, PartialEq, Eq, Hash)]
-pub enum Type {
-    Int,
-    Long,
-    Double,
-    Bool,
-    Char,
-    String,
-    Array(Box<Type>),
-    ListNode,
-    TreeNode,
-}
-
-/// One parameter of a function.
-#[derive(Debug, Clone, PartialEq, Eq, Hash)]
-pub struct Param {
-    pub name: String,
-    pub kind: Type,
 }

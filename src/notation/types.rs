@@ -1,0 +1,130 @@
+//! The types of a signature, and the values that each admits.
+
+use std::fmt;
+
+use super::Value;
+
+/// The type of a parameter or a result.
+#[derive(Debug, Clone, PartialEq, Eq, Hash)]
+pub enum Type {
+    Int,
+    Long,
+    Double,
+    Bool,
+    Char,
+    String,
+    Array(Box<Type>),
+    ListNode,
+    TreeNode,
+}
+
+/// The part of a value that is not of its type.
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub struct Misfit {
+    /// The indices that lead to it.
+    pub path: Vec<usize>,
+    pub reason: String,
+}
+
+impl Misfit {
+    fn whole(reason: String) -> Self {
+        Self { path: Vec::new(), reason }
+    }
+
+    fn inside(mut self, index: usize) -> Self {
+        self.path.insert(0, index);
+        self
+    }
+
+    /// One line about the value called `name`: "`grid[2][0]`: expected an int, found `true`".
+    pub fn describe(&self, name: &str) -> String {
+        format!("`{name}{}`: {}", subscripts(&self.path), self.reason)
+    }
+}
+
+/// `[2][0]`.
+pub(super) fn subscripts(path: &[usize]) -> String {
+    path.iter().map(|index| format!("[{index}]")).collect()
+}
+
+impl Type {
+    /// Every type that is not an array, by name.
+    pub(super) const NAMED: [(&str, Type); 8] = [
+        ("int", Self::Int),
+        ("long", Self::Long),
+        ("double", Self::Double),
+        ("bool", Self::Bool),
+        ("char", Self::Char),
+        ("string", Self::String),
+        ("ListNode", Self::ListNode),
+        ("TreeNode", Self::TreeNode),
+    ];
+
+    /// What is left without any `[]`.
+    pub fn innermost(&self) -> &Self {
+        match self {
+            Self::Array(item) => item.innermost(),
+            _ => self,
+        }
+    }
+
+    /// Whether `value` can be passed as this type. An integer serves as a `double`.
+    pub fn check(&self, value: &Value) -> Result<(), Misfit> {
+        let reason = match (self, value) {
+            (Self::Int, Value::Int(n)) if i32::try_from(*n).is_err() => {
+                format!("{n} does not fit an int, which has 32 bits")
+            }
+            (Self::Long, Value::Int(n)) if i64::try_from(*n).is_err() => {
+                format!("{n} does not fit a long, which has 64 bits")
+            }
+            (Self::Int | Self::Long | Self::Double, Value::Int(_))
+            | (Self::Double, Value::Real(_))
+            | (Self::Bool, Value::Bool(_))
+            | (Self::String, Value::Text(_)) => return Ok(()),
+            (Self::Char, Value::Text(text)) if text.len() == 1 => return Ok(()),
+            (Self::Array(item), Value::List(items)) => return item.check_each(items),
+            (Self::ListNode, Value::List(items)) => return Self::Int.check_each(items),
+            (Self::TreeNode, Value::List(items)) => return check_tree(items),
+            _ => format!("expected {}, found `{}`", self.in_words(), value.brief(40)),
+        };
+        Err(Misfit::whole(reason))
+    }
+
+    fn check_each(&self, items: &[Value]) -> Result<(), Misfit> {
+        let check = |(index, item)| self.check(item).map_err(|misfit| misfit.inside(index));
+        items.iter().enumerate().try_for_each(check)
+    }
+
+    fn in_words(&self) -> String {
+        match self {
+            Self::Int => "an int".to_owned(),
+            Self::Bool => "`true` or `false`".to_owned(),
+            Self::Char => "one ASCII character in quotes".to_owned(),
+            Self::Array(_) => format!("an array ({self})"),
+            Self::ListNode | Self::TreeNode => format!("a {self}, written as an array"),
+            Self::Long | Self::Double | Self::String => format!("a {self}"),
+        }
+    }
+}
+
+fn check_tree(level_order: &[Value]) -> Result<(), Misfit> {
+    let mut slots = 1;
+    for (index, node) in level_order.iter().enumerate().filter(|(_, node)| **node != Value::Null) {
+        Type::Int.check(node).map_err(|misfit| misfit.inside(index))?;
+        if index >= slots {
+            let reason = "this node has no parent: a `null` gets no children in level order";
+            return Err(Misfit::whole(reason.to_owned()).inside(index));
+        }
+        slots += 2;
+    }
+    Ok(())
+}
+
+impl fmt::Display for Type {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        if let Self::Array(item) = self {
+            return write!(f, "{item}[]");
+        }
+        f.write_str(Self::NAMED.iter().find(|(_, kind)| kind == self).map_or("", |(name, _)| name))
+    }
+}
