@@ -1,35 +1,30 @@
-//! Comparing an output with the answer.
+//! Comparing an output with the answer. Both may be huge, so neither is ever copied.
 
-use schemars::JsonSchema;
-use serde::{Deserialize, Serialize};
+mod diff;
+mod explain;
+mod multiset;
+mod ordered;
+mod pairing;
+mod rules;
+mod scan;
+#[cfg(test)]
+mod tests;
+mod unordered;
 
-/// A few lines around the first difference, escaped and bounded.
-#[derive(Debug, Clone, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
-pub struct Diff {
-    pub lines: Vec<DiffLine>,
-}
+pub use diff::{Diff, DiffLine, Side, Span};
+pub use explain::{Mismatch, explain};
+pub use rules::{Mode, Rules, parse_tolerance};
 
-/// One line of a [`Diff`].
-#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
-pub struct DiffLine {
-    pub side: Side,
-    /// The line's number in the output, or in the answer for `expected`; counted from 1.
-    pub number: usize,
-    pub spans: Vec<Span>,
-}
-
-/// Which text a line is in.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
-#[serde(rename_all = "snake_case")]
-pub enum Side {
-    Both,
-    Expected,
-    Output,
-}
-
-/// A piece of a line, marked where it differs.
-#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
-pub struct Span {
-    pub text: String,
-    pub marked: bool,
+/// Whether `output` is right. It may have CRLF, a byte-order mark and bytes that are not UTF-8.
+pub fn matches(rules: &Rules, expected: &[u8], output: &[u8]) -> bool {
+    let (expected, output) = (scan::without_mark(expected), scan::without_mark(output));
+    if expected == output {
+        return true;
+    }
+    match rules.mode {
+        Mode::Tokens | Mode::Lines | Mode::Exact => {
+            ordered::first_difference(rules, expected, output).is_none()
+        }
+        Mode::Unordered | Mode::UnorderedDeep => unordered::matches(rules, expected, output),
+    }
 }

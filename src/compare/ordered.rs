@@ -1,0 +1,77 @@
+//! The modes in which order matters. A text is tokens with gaps of blanks between them, and the
+//! modes differ only in which gaps they call equal.
+
+use std::ops::Range;
+
+use super::scan::{self, is_blank};
+use super::{Mode, Rules};
+
+/// Two tokens or two gaps that stand in the same place and are not equal.
+pub struct Difference {
+    pub in_gap: bool,
+    /// An empty token is the end of its text.
+    pub expected: Range<usize>,
+    pub output: Range<usize>,
+}
+
+pub fn first_difference(rules: &Rules, expected: &[u8], output: &[u8]) -> Option<Difference> {
+    let (mut i, mut j) = (0, 0);
+    loop {
+        let shared = scan::common_prefix(&expected[i..], &output[j..]);
+        let skipped = &expected[i..i + shared];
+        (i, j) = (i + shared, j + shared);
+        let (next_expected, next_output) = (expected.get(i), output.get(j));
+        if next_expected.is_none() && next_output.is_none() {
+            return None;
+        }
+        let ends_token = |next: Option<&u8>| next.is_none_or(|&byte| is_blank(byte));
+        let (left_ends, right_ends) = (ends_token(next_expected), ends_token(next_output));
+        let after_blank = skipped.last().is_none_or(|&byte| is_blank(byte));
+        let in_gap = if after_blank { left_ends || right_ends } else { left_ends && right_ends };
+        // The piece that differs began among the shared bytes.
+        let back = skipped.iter().rev().take_while(|&&byte| is_blank(byte) == in_gap).count();
+        let (left, right) = (i - back, j - back);
+        if in_gap {
+            (i, j) = (scan::gap_end(expected, i), scan::gap_end(output, j));
+            let (left_over, right_over) = (i == expected.len(), j == output.len());
+            if left_over != right_over {
+                let (expected, output) =
+                    (scan::next_token(expected, i), scan::next_token(output, j));
+                return Some(Difference { in_gap: false, expected, output });
+            }
+            if !same_gap(rules.mode, &expected[left..i], &output[right..j], left_over) {
+                return Some(Difference { in_gap, expected: left..i, output: right..j });
+            }
+        } else {
+            (i, j) = (scan::token_end(expected, i), scan::token_end(output, j));
+            if !rules.same_token(&expected[left..i], &output[right..j]) {
+                return Some(Difference { in_gap, expected: left..i, output: right..j });
+            }
+        }
+    }
+}
+
+fn same_gap(mode: Mode, expected: &[u8], output: &[u8], last: bool) -> bool {
+    match (mode, expected, output) {
+        (Mode::Tokens, ..) | (_, b"\n", b"\r\n") => true,
+        (Mode::Exact, ..) => without_returns(expected).eq(without_returns(output)),
+        _ if last => true,
+        _ if scan::line_breaks(expected) != scan::line_breaks(output) => false,
+        (Mode::Lines, ..) => indent(expected).eq(indent(output)),
+        (Mode::Unordered | Mode::UnorderedDeep, ..) => true,
+    }
+}
+
+/// The blanks of a gap that are on its last line, last first.
+pub fn indent(gap: &[u8]) -> impl Iterator<Item = &u8> {
+    gap.iter().rev().take_while(|&&byte| byte != b'\n')
+}
+
+/// The offsets and bytes of a gap, with CRLF as LF.
+pub fn kept_bytes(gap: &[u8]) -> impl Iterator<Item = (usize, u8)> {
+    gap.iter().copied().enumerate().filter(|&(at, _)| !gap[at..].starts_with(b"\r\n"))
+}
+
+fn without_returns(gap: &[u8]) -> impl Iterator<Item = u8> {
+    kept_bytes(gap).map(|(_, byte)| byte)
+}

@@ -1,0 +1,245 @@
+//! The comparison against a slow, obvious twin, and the wording of what it finds.
+
+use proptest::prelude::*;
+use proptest::test_runner::RngSeed;
+
+use super::*;
+
+fn rules(mode: &str, tolerance: Option<f64>) -> Rules {
+    Rules { mode: mode.parse().unwrap(), ignore_case: false, tolerance }
+}
+
+#[test]
+fn faults_of_other_judges_are_absent() {
+    let close = Some(1e-6);
+    let rows: [(&str, Option<f64>, &str, &str, bool); 24] = [
+        ("tokens", None, "3\n", "3\r\n", true),
+        ("exact", None, "3\n", "3\r\n", true),
+        ("exact", None, "\u{feff}3\n", "3\n", true),
+        ("tokens", None, "3\n", "\u{feff}3\n", true),
+        ("tokens", None, "1 2\n", "1 2 \n", true),
+        ("exact", None, "1 2\n", "1 2 \n", false),
+        ("lines", None, "1 1 2\n", "1\n1\n2\n", false),
+        ("tokens", None, "1 1 2\n", "1\n1\n2\n", true),
+        ("lines", None, "3\n", "\n3\n", false),
+        ("lines", None, "3\n", "3", true),
+        ("tokens", close, "0.5", "nan", false),
+        ("tokens", close, "0.5", "-nan", false),
+        ("tokens", close, "0.5", "inf", false),
+        ("tokens", close, "1e999", "2e999", false),
+        ("tokens", close, "0.000", "-0.000", true),
+        ("tokens", close, "1000000.0", "1000000.5", true),
+        ("tokens", close, "50000000000000000", "50000000000000001", false),
+        ("tokens", close, "0.333333333333", "0.333333", true),
+        ("tokens", None, "0.333333333333", "0.333333", false),
+        ("tokens", Some(0.1), "0.3", "0.4", true),
+        ("unordered", None, "\n1\n", "1\n\n", true),
+        ("unordered", None, "\n1\n", "1\n", false),
+        ("unordered", None, "1\n1\n2\n", "1\n2\n2\n", false),
+        ("unordered", close, "1.0 5\n1.0000001 3\n", "1.0 3\n1.0000001 5\n", true),
+    ];
+    for (mode, tolerance, expected, output, right) in rows {
+        let verdict = matches(&rules(mode, tolerance), expected.as_bytes(), output.as_bytes());
+        assert_eq!(verdict, right, "{mode}: {expected:?} against {output:?}");
+    }
+}
+
+/// The message, the diff with its marks in brackets, and the hint.
+fn told(mode: &str, expected: &str, output: impl AsRef<[u8]>) -> String {
+    let found = explain(&rules(mode, None), expected.as_bytes(), output.as_ref());
+    let line = |line: &DiffLine| {
+        let span = |it: &Span| if it.marked { format!("[{}]", it.text) } else { it.text.clone() };
+        let sign = match line.side {
+            Side::Both => ' ',
+            Side::Expected => '-',
+            Side::Output => '+',
+        };
+        format!("{sign}{} {}", line.number, line.spans.iter().map(span).collect::<String>())
+    };
+    let lines = found.diff.lines.iter().map(line);
+    [found.message].into_iter().chain(lines).chain(found.hint).collect::<Vec<_>>().join("\n")
+}
+
+#[test]
+fn the_first_mismatch_is_named_and_marked() {
+    assert_eq!(
+        told("tokens", "a\n1 2 3\nz\n", "a\n1 5 3\nz\n"),
+        "line 2, token 2: expected `2`, got `5`\n 1 a\n-2 1 [2] 3\n+2 1 [5] 3\n 3 z"
+    );
+    assert_eq!(
+        told("tokens", "1 2\n", "1\n"),
+        "line 1, token 2: expected `2`, got the end of the output\n-1 1 [2]\n+1 1"
+    );
+    assert_eq!(
+        told("tokens", "1\n", b"1\n\xff\x1b\n"),
+        "line 2, token 1: expected the end of the output, got `\\xff\\x1b`\n 1 1\n+2 [\\xff\\x1b]"
+    );
+    assert_eq!(
+        told("unordered", "1 2\n3 4\n", "3 4\n1 5\n"),
+        "line 2: no line of the answer is left to match `1 5`\n-1 1 [2]\n+2 1 [5]"
+    );
+}
+
+#[test]
+fn long_lines_are_shown_around_the_difference() {
+    let zeros = "0".repeat(5000);
+    let shown = told("tokens", &format!("{zeros}1{zeros}"), format!("{zeros}2{zeros}"));
+    assert!(
+        shown.starts_with("line 1, token 1, character 5001: expected `…0000000000001"),
+        "{shown}"
+    );
+    assert!(shown.len() < 450 && shown.lines().last().unwrap().contains("020"), "{shown}");
+    let ones = "1 ".repeat(5000);
+    let shown = told("tokens", &format!("{ones}7 {ones}"), format!("{ones}8 {ones}"));
+    assert!(shown.len() < 300 && shown.contains("1 [7] 1") && shown.contains("1 [8] 1"), "{shown}");
+}
+
+#[test]
+fn a_near_miss_gets_a_hint() {
+    for (mode, expected, output, hint) in [
+        ("exact", "1 2\n", "1 2 \n", "only blanks differ"),
+        ("lines", "1 2\n", "1\n2\n", "line 1, token 2: expected `2`, got the end of the line"),
+        ("tokens", "YES\n", "yes\n", "differs only in letter case"),
+        ("tokens", "0.333333333333\n", "0.333333\n", "would pass with --tolerance 1e-6"),
+        ("tokens", "1\n2\n", "2\n1\n", "--compare unordered"),
+        ("tokens", "1\n", "", "nothing was printed"),
+        ("tokens", "1\n", "Enter n: 1\n", "print prompts and logs to stderr"),
+    ] {
+        let shown = told(mode, expected, output);
+        assert!(shown.contains(hint), "{shown}");
+    }
+}
+
+fn slow_token(rules: &Rules, a: &str, b: &str) -> bool {
+    let number = |text: &str| text.parse::<f64>().ok().filter(|value| value.is_finite());
+    let integer = |text: &str| text.trim_start_matches('-').bytes().all(|it| it.is_ascii_digit());
+    let close = match (rules.tolerance, number(a), number(b)) {
+        (Some(_), ..) if integer(a) && integer(b) => {
+            [a, b].iter().all(|it| ["0", "-0"].contains(it))
+        }
+        (Some(error), Some(x), Some(y)) => (x - y).abs() <= error * x.abs().max(1.0),
+        _ => false,
+    };
+    close || a == b || rules.ignore_case && a.to_lowercase() == b.to_lowercase()
+}
+
+fn in_order(a: &[&str], b: &[&str], same: &dyn Fn(&str, &str) -> bool) -> bool {
+    a.len() == b.len() && a.iter().zip(b).all(|(a, b)| same(a, b))
+}
+
+fn any_order(a: &[&str], b: &[&str], same: &dyn Fn(&str, &str) -> bool) -> bool {
+    let Some((first, rest)) = a.split_first() else { return b.is_empty() };
+    (0..b.len()).any(|at| {
+        !b[..at].contains(&b[at])
+            && same(first, b[at])
+            && any_order(rest, &[&b[..at], &b[at + 1..]].concat(), same)
+    })
+}
+
+fn slow(rules: &Rules, expected: &str, output: &str) -> bool {
+    fn words(text: &str) -> Vec<&str> {
+        text.split_whitespace().collect()
+    }
+    fn pieces(text: &str) -> Vec<&str> {
+        let runs =
+            text.as_bytes().chunk_by(|a, b| a.is_ascii_whitespace() == b.is_ascii_whitespace());
+        runs.map(|run| str::from_utf8(run).unwrap()).collect()
+    }
+    let token = |a: &str, b: &str| slow_token(rules, a, b);
+    let exact = |a: &str, b: &str| in_order(&pieces(a), &pieces(b), &token);
+    let (a, b) = (expected.replace("\r\n", "\n"), output.replace("\r\n", "\n"));
+    let (left, right): (Vec<_>, Vec<_>) = (a.lines().collect(), b.lines().collect());
+    let (least_left, least_right) = (a.trim_end().lines().count(), b.trim_end().lines().count());
+    let line = |a: &str, b: &str| match rules.mode {
+        Mode::Lines => exact(a.trim_end(), b.trim_end()),
+        Mode::Unordered => in_order(&words(a), &words(b), &token),
+        _ => any_order(&words(a), &words(b), &token),
+    };
+    let lines = least_left.max(least_right);
+    match rules.mode {
+        Mode::Tokens => in_order(&words(&a), &words(&b), &token),
+        Mode::Exact => exact(&a, &b),
+        Mode::Lines => in_order(&left[..least_left], &right[..least_right], &line),
+        _ => {
+            lines <= left.len().min(right.len())
+                && any_order(&left[..lines], &right[..lines], &line)
+        }
+    }
+}
+
+/// Tokens in a row are near each other, in case or in value.
+const TOKENS: [&str; 16] = [
+    "1",
+    "1.07",
+    "1.14",
+    "1.21",
+    "121e-2",
+    "2",
+    "0",
+    "-0",
+    "0.03",
+    "yes",
+    "YES",
+    "é",
+    "É",
+    "nan",
+    "a\x01longer-than-a-word",
+    "A\x01longer-than-a-word",
+];
+const GAPS: [&str; 8] = [" ", "\n", "\n", "  ", " \n", "\r\n", "\n\n", "\n\t"];
+
+/// A text, and one made from it by a few small changes.
+fn texts() -> impl Strategy<Value = (String, String)> {
+    let token = prop_oneof![0..5usize, 0..TOKENS.len()];
+    let pieces = prop::collection::vec((token, 0..GAPS.len()), 0..13);
+    let edits = prop::collection::vec((0..6u8, 0..99usize, 0..99usize), 0..4);
+    (pieces, edits).prop_map(|(pieces, edits)| {
+        let write = |pieces: &[(usize, usize)]| -> String {
+            pieces.iter().flat_map(|&(token, gap)| [TOKENS[token], GAPS[gap]]).collect()
+        };
+        let mut other = pieces.clone();
+        for &(kind, a, b) in edits.iter().filter(|_| !pieces.is_empty()) {
+            let (at, to) = (a % other.len(), b % other.len());
+            match kind {
+                0 | 1 => other[at].0 = (other[at].0 + 1) % TOKENS.len(),
+                2 => other[at].1 = b % GAPS.len(),
+                3 => other.swap(at, to),
+                _ => {}
+            }
+        }
+        let mut output = write(&other);
+        match edits.first() {
+            Some((4, ..)) => output = output.lines().rev().flat_map(|line| [line, "\n"]).collect(),
+            Some((5, a, _)) if a % 2 == 0 => output.truncate(output.trim_end().len()),
+            Some((5, _, b)) => output.insert_str(0, [GAPS[b % 8], "1 "][b % 3 / 2]),
+            _ => {}
+        }
+        (write(&pieces), output)
+    })
+}
+
+proptest! {
+    #![proptest_config(ProptestConfig {
+        cases: 1500,
+        rng_seed: RngSeed::Fixed(1),
+        failure_persistence: None,
+        ..ProptestConfig::default()
+    })]
+
+    #[test]
+    fn every_mode_agrees_with_its_slow_twin(
+        (expected, output) in texts(),
+        ignore_case: bool,
+        tolerant: bool,
+    ) {
+        for mode in Mode::ALL {
+            let rules = Rules { mode, ignore_case, tolerance: tolerant.then_some(0.1) };
+            let right = matches(&rules, expected.as_bytes(), output.as_bytes());
+            prop_assert_eq!(right, slow(&rules, &expected, &output), "{}", mode);
+            if !right {
+                let message = explain(&rules, expected.as_bytes(), output.as_bytes()).message;
+                prop_assert!(message.contains("line"), "{}", message);
+            }
+        }
+    }
+}
