@@ -4,11 +4,12 @@ mod case;
 mod expect;
 mod limits;
 mod model;
-mod package;
+pub mod package;
 mod role;
+pub mod scoring;
 
-pub use case::{Case, Data};
-pub use expect::Expectation;
-pub use limits::Limits;
-pub use model::{Problem, Solution};
-pub use role::{Protocol, Role};
+pub use case::*;
+pub use expect::*;
+pub use limits::*;
+pub use model::*;
+pub use role::*;
