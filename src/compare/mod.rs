@@ -2,6 +2,7 @@
 
 mod diff;
 mod explain;
+pub mod kattis;
 mod multiset;
 mod ordered;
 mod pairing;

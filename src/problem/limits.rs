@@ -1,8 +1,11 @@
 //! What a solution may use.
 
+mod timing;
+
 use std::time::Duration;
 
 use crate::units::Bytes;
+pub use timing::{Side, TimeBound, Timing};
 
 /// The limits of one run.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -40,5 +43,16 @@ impl Limits {
             wall: self.wall.map(|wall| wall.mul_f64(factor)),
             ..self
         }
+    }
+}
+
+/// What each run of a checker, interactor, validator, grader or generator may use.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub struct RoleLimits(pub Limits);
+
+impl Default for RoleLimits {
+    fn default() -> Self {
+        let time = Duration::from_secs(10);
+        Self(Limits { time, wall: None, memory: Bytes::mib(2048), output: Bytes::mib(256) })
     }
 }

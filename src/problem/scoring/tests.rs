@@ -1,0 +1,1 @@
+//! Scoring, checked on small made-up results.
