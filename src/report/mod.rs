@@ -1,1 +1,49 @@
-//! Reports.
+//! Results, rendered for people and for other programs. Nothing here runs anything.
+
+pub mod github;
+mod html;
+mod inert;
+mod json;
+mod junit;
+mod markdown;
+mod sections;
+pub mod text;
+mod troubles;
+mod words;
+
+#[cfg(test)]
+mod samples;
+#[cfg(test)]
+mod tests;
+
+use std::io::{self, BufWriter, Write};
+
+pub use json::{read, schema};
+
+use crate::results::Report;
+
+/// The kinds of file that a report can be saved as.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Format {
+    /// Everything, for programs; the only one that can be read back.
+    Json,
+    /// JUnit XML, for a CI server's page of tests.
+    Junit,
+    /// For a pull request or a wiki.
+    Markdown,
+    /// One page that needs no other file.
+    Html,
+}
+
+/// Writes the report of any command in the given format.
+pub fn write(report: &Report, format: Format, out: impl Write) -> io::Result<()> {
+    let mut out = BufWriter::new(out);
+    match format {
+        Format::Json => json::write(report, &mut out)?,
+        Format::Junit => junit::write(report, &mut out)?,
+        Format::Markdown => out.write_all(markdown::render(report, usize::MAX).as_bytes())?,
+        Format::Html => html::write(report, &mut out)?,
+    }
+    out.flush()
+}

@@ -1,14 +1,18 @@
 //! What a run found, as data. This is also the JSON report: fields may be added, never removed.
 
+mod change;
 mod search;
+mod shard;
 mod solution;
 
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use crate::diagnostic::Diagnostic;
+pub use change::{Change, ChangeKind};
 pub use search::{Counterexample, Search};
-pub use solution::{CaseResult, Detail, LimitsUsed, SolutionResult};
+pub use shard::Shard;
+pub use solution::{CaseResult, Detail, GroupResult, LimitsUsed, SolutionResult};
 
 /// The version of the JSON report that this release writes.
 pub const FORMAT: u32 = 1;
@@ -36,6 +40,21 @@ pub struct Report {
     /// What is wrong or doubtful apart from verdicts.
     #[serde(default)]
     pub findings: Vec<Finding>,
+    /// The problems that `verify` looked at.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub problems: Vec<ProblemResult>,
+    /// One entry for each solution that `verify --stress` stressed.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub searches: Vec<Search>,
+    /// What differs from the report given as `--baseline`; absent without one.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub changes: Option<Vec<Change>>,
+    /// The part of the work that this report covers; absent where it covers all of it.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub shard: Option<Shard>,
+    /// A digest of the work that was split. Shards merge only where it is the same.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub plan: Option<String>,
 }
 
 impl Report {
@@ -49,6 +68,11 @@ impl Report {
             results: None,
             search: None,
             findings: Vec::new(),
+            problems: Vec::new(),
+            searches: Vec::new(),
+            changes: None,
+            shard: None,
+            plan: None,
         }
     }
 
@@ -56,6 +80,37 @@ impl Report {
     pub fn solutions(&self) -> &[SolutionResult] {
         self.results.as_deref().unwrap_or_default()
     }
+
+    /// The search of `stress` or `shrink`, or those of `verify --stress`.
+    pub(crate) fn all_searches(&self) -> impl Iterator<Item = &Search> {
+        self.search.iter().chain(&self.searches)
+    }
+
+    pub(crate) fn all_changes(&self) -> &[Change] {
+        self.changes.as_deref().unwrap_or_default()
+    }
+
+    /// Whether solutions were held to what is expected of each, and not simply to AC.
+    pub(crate) fn is_verify(&self) -> bool {
+        self.command == "verify"
+    }
+}
+
+/// A problem that `verify` looked at.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[non_exhaustive]
+pub struct ProblemResult {
+    /// The problem's id.
+    pub id: String,
+    /// The file that describes it, as seen from where the command ran.
+    pub file: Option<String>,
+    /// How many cases it has, in all shards together.
+    pub cases: usize,
+    /// Its limits, before any language's time factor; none where it did not load.
+    pub limits: Option<LimitsUsed>,
+    /// In a shard's report, what merging needs to know of the problem. Its form may change.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub(crate) rules: Option<serde_json::Value>,
 }
 
 /// Something wrong with a problem itself: a broken spec, an invalid case, a doubtful limit.

@@ -26,6 +26,15 @@ pub struct SolutionResult {
     pub ok: bool,
     /// Its points, where the problem has any.
     pub score: Option<f64>,
+    /// The most points that it could have got, where there is a bound.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub max_score: Option<f64>,
+    /// Its result in each subtask.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub groups: Vec<GroupResult>,
+    /// Whether other shards hold some of its cases. `ok` is then false only where that is certain.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub partial: bool,
     /// The compiler's message for CE, the reason for SKIP, or the expectation that was missed.
     pub message: Option<String>,
     /// What to try, where the message calls for it.
@@ -34,6 +43,55 @@ pub struct SolutionResult {
     pub limits: LimitsUsed,
     /// In case order.
     pub cases: Vec<CaseResult>,
+}
+
+impl SolutionResult {
+    /// A solution that is expected to be accepted and has not run yet.
+    pub(crate) fn new(problem: &str, solution: &str) -> Self {
+        Self {
+            problem: problem.to_owned(),
+            solution: solution.to_owned(),
+            file: None,
+            language: String::new(),
+            verdict: Verdict::Skipped,
+            expected: vec![Verdict::Accepted],
+            ok: false,
+            score: None,
+            max_score: None,
+            groups: Vec::new(),
+            partial: false,
+            message: None,
+            hint: None,
+            limits: LimitsUsed::default(),
+            cases: Vec::new(),
+        }
+    }
+
+    /// The cases that failed, in order.
+    pub(crate) fn failures(&self) -> impl Iterator<Item = &CaseResult> {
+        self.cases.iter().filter(|case| case.verdict.is_failure())
+    }
+
+    /// The first case that has the solution's own failing verdict.
+    pub(crate) fn deciding_case(&self) -> Option<&CaseResult> {
+        self.failures().find(|case| case.verdict == self.verdict)
+    }
+}
+
+/// One solution on one subtask.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[non_exhaustive]
+pub struct GroupResult {
+    /// The subtask's name, which is its folder of cases.
+    pub name: String,
+    /// `SKIP` where a subtask that it needs was not passed.
+    pub verdict: Verdict,
+    /// The points that it gave.
+    pub score: f64,
+    /// The most points that it can give, where there is a bound.
+    pub max_score: Option<f64>,
+    /// Why it does not count.
+    pub message: Option<String>,
 }
 
 /// The limits of a run.
@@ -92,6 +150,11 @@ impl CaseResult {
             score: None,
             detail: None,
         }
+    }
+
+    /// Whether a run stands behind the figures.
+    pub(crate) fn ran(&self) -> bool {
+        !matches!(self.verdict, Verdict::Skipped | Verdict::CompileError)
     }
 }
 

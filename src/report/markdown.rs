@@ -1,0 +1,178 @@
+//! Markdown for a pull request or a step summary: what went wrong first, then the tables.
+
+use super::sections::{Section, sections};
+use super::text::inert;
+use super::troubles::{Trouble, troubles};
+use super::words::{self, Tally};
+use crate::results::{Report, SolutionResult};
+use crate::text::{clip, count};
+
+const MOST_TROUBLES: usize = 50;
+const MOST_ROWS: usize = 100;
+
+/// The report, less the blocks that would take it beyond about `most_bytes`.
+pub(super) fn render(report: &Report, most_bytes: usize) -> String {
+    let (mark, outcome) = if report.ok { ("✅", "passed") } else { ("❌", "failed") };
+    let mut blocks = vec![
+        format!("## {mark} tribunal {}: {outcome}\n", prose(&report.command)),
+        format!("{}\n", prose(&words::headline(report))),
+        format!("{}\n", prose(&words::effort(report))),
+    ];
+    let troubles = troubles(report);
+    blocks.extend(troubles.iter().take(MOST_TROUBLES).map(trouble));
+    if troubles.len() > MOST_TROUBLES {
+        blocks.push(format!("… and {} more.\n", troubles.len() - MOST_TROUBLES));
+    }
+    let mut sections = sections(report);
+    sections.sort_by_key(|section| !section.fails());
+    blocks.extend(sections.iter().map(|section| problem(section, report.is_verify())));
+    blocks.retain(|block| !block.is_empty());
+    let mut used = 0;
+    let fitting = blocks.iter().take_while(|block| {
+        used += block.len() + 1;
+        used <= most_bytes
+    });
+    let kept = fitting.count();
+    if kept < blocks.len() {
+        blocks.truncate(kept);
+        blocks.push("The rest does not fit here: `--html FILE` has all of it.\n".to_owned());
+    }
+    blocks.join("\n")
+}
+
+/// Text in which nothing is markup: whatever could be is a character reference.
+fn literal(text: &str, is_safe: impl Fn(char) -> bool) -> String {
+    let spell = |c: char| match c {
+        _ if is_safe(c) || !c.is_ascii_punctuation() => c.to_string(),
+        _ => format!("&#{};", c as u32),
+    };
+    inert(&clip(text.as_bytes(), 1000)).trim().chars().map(spell).collect()
+}
+
+/// A sentence. A word that GitHub would make a link, a mention or an emoji of is set as code.
+fn prose(text: &str) -> String {
+    let is_plain = |word: &str| {
+        let core = word.trim_start_matches('(').trim_end_matches([',', '.', ':', ';', ')']);
+        let is_figure = core.chars().all(|c| c.is_ascii_digit() || ",./".contains(c));
+        is_figure || !core.contains(|c: char| c.is_ascii_punctuation() && c != '\'')
+    };
+    let word = |word: &str| match is_plain(word) {
+        true => word.to_owned(),
+        false => {
+            let core = word.trim_end_matches([',', ':']);
+            format!("{}{}", code(core), &word[core.len()..])
+        }
+    };
+    let line = clip(text.as_bytes(), 1000);
+    let words: Vec<_> = line.split(' ').filter(|word| !word.is_empty()).map(word).collect();
+    inert(&words.join(" ")).into_owned()
+}
+
+/// A name as code, safe in a table's cell too.
+fn code(name: &str) -> String {
+    if name.is_empty() {
+        String::new()
+    } else if name.len() < 1000 && name.chars().all(|c| c.is_alphanumeric() || "_-+./".contains(c))
+    {
+        format!("`{name}`")
+    } else {
+        format!("<code>{}</code>", literal(name, |c| ",/".contains(c)))
+    }
+}
+
+fn fenced(text: &str) -> String {
+    let longest = text.split(|c| c != '`').map(str::len).max().unwrap_or(0);
+    let fence = "`".repeat(longest.max(2) + 1);
+    format!("{fence}text\n{}\n{fence}\n", text.trim_end())
+}
+
+fn trouble(trouble: &Trouble) -> String {
+    let mark = if trouble.fails { "❌" } else { "⚠️" };
+    let title = format!("{mark} {}: {}\n", code(trouble.problem), prose(&trouble.title));
+    if trouble.body.is_empty() { title } else { format!("{title}\n{}", fenced(&trouble.body)) }
+}
+
+fn table(titles: &[&str], rows: impl IntoIterator<Item = Vec<String>>) -> String {
+    let rows: Vec<_> = rows.into_iter().collect();
+    let used: Vec<_> =
+        (0..titles.len()).filter(|&at| rows.iter().any(|row| !row[at].is_empty())).collect();
+    if used.is_empty() {
+        return String::new();
+    }
+    let line = |cell: &dyn Fn(usize) -> String| {
+        format!("| {} |\n", used.iter().map(|&at| cell(at)).collect::<Vec<_>>().join(" | "))
+    };
+    let is_figure = |at: usize| ["Score", "Passed", "Time", "Memory"].contains(&titles[at]);
+    let rule = line(&|at| if is_figure(at) { "--:" } else { "---" }.to_owned());
+    let body: String = rows.iter().map(|row| line(&|at| row[at].clone())).collect();
+    format!("\n{}{rule}{body}", line(&|at| titles[at].to_owned()))
+}
+
+fn problem(section: &Section, is_verify: bool) -> String {
+    let titles = [
+        "", "Solution", "Verdict", "Expected", "Score", "Subtasks", "Passed", "Time", "Memory",
+        "Note",
+    ];
+    let mut tables =
+        table(&titles, section.results.iter().map(|result| solution(result, is_verify)));
+    if let ([only], false) = (&section.results[..], is_verify) {
+        tables += &cases(only);
+    }
+    let searches = section.searches.iter().map(|search| {
+        vec![code(&search.solution), prose(&words::search(search)), prose(&search.coverage)]
+    });
+    tables += &table(&["Solution", "Search", "Covered"], searches);
+    let changes = section.changes.iter().take(MOST_ROWS);
+    let changes =
+        changes.map(|change| vec![change.kind.words().to_owned(), prose(&words::change(change))]);
+    tables += &table(&["Since the baseline", ""], changes);
+    if section.changes.len() > MOST_ROWS {
+        tables += &format!(
+            "\n… and {}.\n",
+            count((section.changes.len() - MOST_ROWS) as u64, "more change")
+        );
+    }
+    if tables.is_empty() { tables } else { format!("### {}\n{tables}", code(section.id)) }
+}
+
+fn solution(result: &SolutionResult, is_verify: bool) -> Vec<String> {
+    let tally = Tally::of(&result.cases);
+    let (mark, note) = match result.message.as_deref() {
+        reason if words::is_skipped(result) => ("⏭️", prose(reason.unwrap_or_default())),
+        _ if tally.cached == 0 => (if result.ok { "✅" } else { "❌" }, String::new()),
+        _ => (if result.ok { "✅" } else { "❌" }, format!("{} cached", tally.cached)),
+    };
+    vec![
+        mark.to_owned(),
+        code(&result.solution),
+        result.verdict.to_string(),
+        if is_verify { words::expected(result) } else { String::new() },
+        words::score(result.score, result.max_score).unwrap_or_default(),
+        prose(&words::groups(result)),
+        if tally.ran == 0 { String::new() } else { tally.passed() },
+        tally.time(),
+        tally.memory(),
+        note,
+    ]
+}
+
+/// Every case, or where there are many, the first that failed.
+fn cases(result: &SolutionResult) -> String {
+    let is_short = result.cases.len() <= MOST_ROWS;
+    let shown =
+        result.cases.iter().filter(|case| case.ran() && (is_short || case.verdict.is_failure()));
+    let rows = shown.take(MOST_ROWS).map(|case| {
+        let (tally, score) =
+            (Tally::of([case]), words::score(case.score, None).unwrap_or_default());
+        let message = prose(case.message.as_deref().unwrap_or_default());
+        vec![
+            code(&case.name),
+            case.verdict.to_string(),
+            score,
+            tally.time(),
+            tally.memory(),
+            message,
+        ]
+    });
+    table(&["Case", "Verdict", "Score", "Time", "Memory", "Message"], rows)
+}

@@ -1,0 +1,56 @@
+//! Results as text for a terminal or a log.
+//!
+//! Every function gives whole lines with ANSI styles, which the caller may strip. Names and
+//! excerpts are escaped here again, since a report that is read back may hold anything.
+
+mod cases;
+mod failure;
+mod judge;
+mod layout;
+mod table;
+mod verify;
+
+#[cfg(test)]
+mod tests;
+
+pub use super::inert::inert;
+pub use cases::CaseList;
+pub(super) use failure::{counterexample, explanation};
+pub use failure::{failure, findings};
+pub use judge::{conclusion, heading, judge, sandbox_note};
+pub use verify::{verified_problem, verify, verify_summary};
+
+/// How much is shown.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Verbosity {
+    /// The outcome, and errors.
+    Quiet,
+    #[default]
+    Normal,
+    /// Every case, and many failures in full.
+    Verbose,
+}
+
+impl Verbosity {
+    /// How many of one solution's failures are shown in full.
+    fn failures_in_full(self) -> usize {
+        match self {
+            Self::Quiet => 0,
+            Self::Normal => 3,
+            Self::Verbose => 50,
+        }
+    }
+
+    /// Whether a list of this many cases shows only the first failures.
+    fn folds(self, cases: usize) -> bool {
+        self < Self::Verbose && cases > 100
+    }
+}
+
+/// How many failing cases a folded list names.
+const FOLDED_FAILURES: usize = 20;
+
+/// The same text without its styles.
+pub fn plain(styled: &str) -> String {
+    anstream::adapter::strip_str(styled).to_string()
+}

@@ -1,0 +1,133 @@
+//! Several solutions side by side, a row for each case.
+
+use std::collections::HashMap;
+
+use super::layout::{self, BOLD, COLUMNS, DIM, Page, left, paint, right, safe, width};
+use super::{FOLDED_FAILURES, Verbosity};
+use crate::report::words::{self, Tally};
+use crate::results::{CaseResult, SolutionResult};
+use crate::text::count;
+use crate::verdict::Verdict;
+
+const GAP: usize = 3;
+
+/// A label and a cell for each solution.
+type Row = (String, Vec<String>);
+
+/// One problem's results. Solutions that do not fit across go into further tables.
+pub fn side_by_side(results: &[SolutionResult], verbosity: Verbosity) -> String {
+    let titles = titles(results).iter().map(|title| paint(BOLD, &safe(title))).collect();
+    let cases = case_rows(results, verbosity, true);
+    let mut sections = [vec![(String::new(), titles)], cases, total_rows(results)];
+    let across = |sections: &[Vec<Row>]| {
+        let (labels, columns) = widths(sections, results.len());
+        labels + columns.iter().map(|column| column + GAP).sum::<usize>()
+    };
+    if across(&sections) > COLUMNS && verbosity < Verbosity::Verbose {
+        sections[1] = case_rows(results, verbosity, false);
+    }
+    let (labels, columns) = widths(&sections, results.len());
+    let mut page = Page::default();
+    let mut from = 0;
+    while from < columns.len() {
+        let (mut to, mut used) = (from, labels);
+        while to < columns.len() && (to == from || used + GAP + columns[to] <= COLUMNS) {
+            used += GAP + columns[to];
+            to += 1;
+        }
+        for (at, rows) in sections.iter().filter(|rows| !rows.is_empty()).enumerate() {
+            if at > 0 {
+                page.line(paint(DIM, &"─".repeat(used)));
+            }
+            for (label, cells) in rows {
+                let cells =
+                    (from..to).map(|at| format!("{:GAP$}{}", "", left(&cells[at], columns[at])));
+                page.line(left(label, labels) + &cells.collect::<String>());
+            }
+        }
+        page.line("");
+        from = to;
+    }
+    page.finish()
+}
+
+fn widths(sections: &[Vec<Row>], solutions: usize) -> (usize, Vec<usize>) {
+    let rows = || sections.iter().flatten();
+    let column = |at: usize| rows().map(|(_, cells)| width(&cells[at])).max().unwrap_or(0);
+    let labels = rows().map(|(label, _)| width(label).min(44)).max().unwrap_or(0);
+    (labels, (0..solutions).map(column).collect())
+}
+
+/// File names alone, where that tells the solutions apart.
+fn titles(results: &[SolutionResult]) -> Vec<&str> {
+    fn file_name(result: &SolutionResult) -> &str {
+        let name = result.solution.rsplit('/').next().filter(|_| result.file.is_some());
+        name.filter(|name| !name.is_empty()).unwrap_or(&result.solution)
+    }
+    let is_unique = |name| results.iter().filter(|other| file_name(other) == name).count() == 1;
+    let title = |result| Some(file_name(result)).filter(|&name| is_unique(name));
+    results.iter().map(|result| title(result).unwrap_or(&result.solution)).collect()
+}
+
+fn case_rows(results: &[SolutionResult], verbosity: Verbosity, with_memory: bool) -> Vec<Row> {
+    let mut rows: Vec<(&str, Vec<Option<&CaseResult>>)> = Vec::new();
+    let mut row_of = HashMap::new();
+    for (column, result) in results.iter().enumerate() {
+        for case in &result.cases {
+            let row = *row_of.entry(case.name.as_str()).or_insert_with(|| {
+                rows.push((&case.name, vec![None; results.len()]));
+                rows.len() - 1
+            });
+            rows[row].1[column] = Some(case);
+        }
+    }
+    let all = rows.len();
+    if verbosity.folds(all) {
+        rows.retain(|(_, cases)| cases.iter().flatten().any(|c| c.verdict.is_failure() && c.ran()));
+        rows.truncate(FOLDED_FAILURES);
+    }
+    let cell = |case: &Option<&CaseResult>| case.map(|c| cell(c, with_memory)).unwrap_or_default();
+    let mut shown: Vec<Row> =
+        rows.iter().map(|(name, cases)| (safe(name), cases.iter().map(cell).collect())).collect();
+    if rows.len() < all {
+        let label =
+            count((all - rows.len()) as u64, if rows.is_empty() { "case" } else { "more case" });
+        let rest = |(column, result): (usize, &SolutionResult)| {
+            let listed = Tally::of(rows.iter().filter_map(|(_, cases)| cases[column]));
+            format!("{} passed", Tally::of(&result.cases).accepted - listed.accepted)
+        };
+        shown.push((paint(DIM, &label), results.iter().enumerate().map(rest).collect()));
+    }
+    shown
+}
+
+fn cell(case: &CaseResult, with_memory: bool) -> String {
+    let tally = Tally::of([case]);
+    let memory =
+        if with_memory { format!(" {}", right(&tally.memory(), 8)) } else { String::new() };
+    let figures = format!("{}{memory}", right(&tally.time(), 7));
+    format!("{}{}", left(&layout::verdict(case.verdict), 4), figures.trim_end())
+}
+
+fn total_rows(results: &[SolutionResult]) -> Vec<Row> {
+    let row = |label: &str, cell: &dyn Fn(&SolutionResult) -> String| -> Row {
+        (safe(label), results.iter().map(cell).collect())
+    };
+    let scored = |verdict: Verdict, score, most| {
+        let score = words::score(score, most).map(|score| right(&score, 7));
+        format!("{}{}", left(&layout::verdict(verdict), 4), score.unwrap_or_default())
+    };
+    let mut rows = Vec::new();
+    let grouped = results.iter().max_by_key(|result| result.groups.len());
+    for name in grouped.iter().flat_map(|result| &result.groups).map(|group| &group.name) {
+        rows.push(row(&format!("subtask {name}"), &|result| {
+            let group = result.groups.iter().find(|group| &group.name == name);
+            group.map(|g| scored(g.verdict, Some(g.score), g.max_score)).unwrap_or_default()
+        }));
+    }
+    rows.push(row("verdict", &|result| scored(result.verdict, result.score, result.max_score)));
+    rows.push(row("passed", &|result| Tally::of(&result.cases).passed()));
+    rows.push(row("most time", &|result| Tally::of(&result.cases).time()));
+    rows.push(row("most memory", &|result| Tally::of(&result.cases).memory()));
+    rows
+}

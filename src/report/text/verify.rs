@@ -1,0 +1,166 @@
+//! What `verify` shows: a line for each solution, and whatever is unexpected in full.
+
+use super::failure::{counterexample, explanation, findings};
+use super::layout::{
+    self, BOLD, DIM, GREEN, PLAIN, Page, RED, YELLOW, left, name_column, paint, right, safe,
+};
+use super::{CaseList, Verbosity};
+use crate::report::sections::{Section, sections};
+use crate::report::words::{self, Tally};
+use crate::results::{Change, ChangeKind, Report, SolutionResult};
+use crate::text::{count, grouped};
+
+/// How many changes of one kind, or failing problems, are named.
+const MOST_NAMED: usize = 10;
+
+/// All that `verify` shows.
+pub fn verify(report: &Report, verbosity: Verbosity) -> String {
+    verified_problem(report, verbosity) + &verify_summary(report, verbosity)
+}
+
+/// The problems of a report without the summary, for printing each as it is done.
+pub fn verified_problem(report: &Report, verbosity: Verbosity) -> String {
+    let mut page = Page::default();
+    for section in sections(report) {
+        if verbosity > Verbosity::Quiet || section.fails() {
+            problem(&mut page, &section, verbosity);
+        }
+    }
+    page.finish()
+}
+
+/// The last lines: what failed, and the counts.
+pub fn verify_summary(report: &Report, verbosity: Verbosity) -> String {
+    let mut page = Page::default();
+    let sections = sections(report);
+    let failed: Vec<_> = sections.iter().filter(|s| s.fails()).map(|s| s.id).collect();
+    if sections.len() > 1 && !failed.is_empty() {
+        let more = if failed.len() > MOST_NAMED { ", …" } else { "" };
+        let names = failed[..failed.len().min(MOST_NAMED)].join(", ");
+        page.sentence("failures in: ", &(names + more));
+    }
+    let (style, word) = if report.ok { (GREEN, "ok") } else { (RED, "FAILED") };
+    page.sentence(&format!("{}: ", paint(style.bold(), word)), &words::headline(report));
+    if verbosity > Verbosity::Quiet {
+        if report.changes.as_ref().is_some_and(Vec::is_empty) {
+            page.line("nothing differs from the baseline");
+        }
+        let style = if report.sandbox == "none" { YELLOW } else { DIM };
+        let effort = safe(&words::effort(report));
+        let effort = if report.sandbox == "none" {
+            effort.replace(" · sandbox", "\nsandbox")
+        } else {
+            effort
+        };
+        effort.lines().for_each(|line| page.line(paint(style, line)));
+    }
+    page.finish()
+}
+
+fn problem(page: &mut Page, section: &Section, verbosity: Verbosity) {
+    let terms = section.problem.and_then(|problem| {
+        let cases = count(problem.cases as u64, "case");
+        Some(format!("· {cases} · {}", words::limits(problem.limits?)))
+    });
+    let terms = paint(DIM, &terms.unwrap_or_default());
+    page.line(format!("{} {terms}", paint(BOLD, &safe(section.id))));
+    let is_loud = verbosity > Verbosity::Quiet;
+    let names = name_column(section.results.iter().map(|result| result.solution.as_str()), 48);
+    for result in section.results.iter().filter(|result| is_loud || words::is_unexpected(result)) {
+        solution(page, result, names, verbosity);
+    }
+    for search in section.searches.iter().filter(|s| is_loud || s.counterexample.is_some()) {
+        let mark = if search.counterexample.is_some() { mark(false) } else { mark(true) };
+        page.sentence(
+            &format!("  {mark} "),
+            &format!("{}: {}", search.solution, words::search(search)),
+        );
+    }
+    changes(page, section.changes.iter().copied().filter(|change| is_loud || change.fails));
+    page.line("");
+    for result in section.results.iter().filter(|result| words::is_unexpected(result)) {
+        let (name, expected) = (paint(BOLD, &safe(&result.solution)), words::expected(result));
+        if result.expected.contains(&result.verdict) {
+            page.line(format!(
+                "{name} is {}, but not as expected",
+                layout::verdict(result.verdict)
+            ));
+        } else {
+            page.line(format!(
+                "{name} is {}, expected {expected}",
+                layout::verdict(result.verdict)
+            ));
+        }
+        page.add(&explanation(result));
+        page.line("");
+    }
+    for search in &section.searches {
+        if let Some(found) = &search.counterexample {
+            page.paragraph(&counterexample(&format!("{} under stress", search.solution), found));
+        }
+    }
+    page.paragraph(&findings(
+        section.findings.iter().copied().filter(|f| is_loud || f.exit_code != 0),
+    ));
+}
+
+fn mark(ok: bool) -> String {
+    if ok { paint(GREEN, "ok") + "  " } else { paint(RED.bold(), "FAIL") }
+}
+
+fn solution(page: &mut Page, result: &SolutionResult, names: usize, verbosity: Verbosity) {
+    let name = left(&safe(&result.solution), names);
+    if words::is_skipped(result) {
+        let reason = result.message.as_deref().and_then(|text| text.lines().next());
+        let reason = paint(DIM, &safe(reason.unwrap_or_default()));
+        return page.line(format!("  {} {name}  {reason}", paint(YELLOW, "skip")));
+    }
+    let tally = Tally::of(&result.cases);
+    let cached = match tally.cached {
+        0 => String::new(),
+        all if all == tally.ran => "cached".to_owned(),
+        some => format!("{} cached", grouped(some)),
+    };
+    let score = words::score(result.score, result.max_score);
+    let extent = score.map_or_else(|| tally.passed(), |score| format!("{score} pts"));
+    page.line(format!(
+        "  {} {name}  {} {} {} {}  {}",
+        mark(result.ok),
+        left(&layout::verdict(result.verdict), 3),
+        right(&extent, if result.score.is_some() { 11 } else { 7 }),
+        right(&tally.time(), 7),
+        right(&tally.memory(), 8),
+        paint(DIM, &cached),
+    ));
+    if verbosity == Verbosity::Verbose {
+        if !result.groups.is_empty() {
+            page.sentence("       subtasks: ", &words::groups(result));
+        }
+        let mut list = CaseList::new(result.cases.iter().map(|case| case.name.as_str()), verbosity);
+        let lines = result.cases.iter().map(|case| list.push(case));
+        lines.filter(|line| !line.is_empty()).for_each(|line| page.add(&format!("     {line}")));
+    }
+}
+
+fn changes<'a>(page: &mut Page, changes: impl Iterator<Item = &'a Change>) {
+    let mut changes: Vec<_> = changes.collect();
+    changes.sort_by_key(|change| (change.kind, !change.fails));
+    for alike in changes.chunk_by(|a, b| a.kind == b.kind) {
+        let label = |change: &Change| {
+            let style = match change.kind {
+                _ if change.fails => RED.bold(),
+                ChangeKind::Fixed => GREEN,
+                ChangeKind::NewFailure | ChangeKind::Slower | ChangeKind::MoreMemory => YELLOW,
+                _ => PLAIN,
+            };
+            let mark = if change.fails { mark(false) } else { " ".repeat(4) };
+            format!("  {mark} {}: ", paint(style, change.kind.words()))
+        };
+        for change in alike.iter().take(MOST_NAMED) {
+            page.sentence(&label(change), &words::change(change));
+        }
+        if let Some(next) = alike.get(MOST_NAMED) {
+            page.sentence(&label(next), &format!("and {} more", alike.len() - MOST_NAMED));
+        }
+    }
+}

@@ -1,0 +1,181 @@
+//! The phrases that every kind of report shares. They are not yet escaped.
+
+use crate::results::{CaseResult, Change, LimitsUsed, Report, Search, SolutionResult};
+use crate::text::{count, grouped};
+use crate::units::{Bytes, show_millis};
+use crate::verdict::Verdict;
+
+/// Figures over some cases.
+#[derive(Debug, Clone, Copy, Default)]
+pub(super) struct Tally {
+    pub cases: u64,
+    pub ran: u64,
+    pub accepted: u64,
+    pub cached: u64,
+    pub most_ms: f64,
+    pub most_kib: u64,
+}
+
+impl Tally {
+    pub fn of<'a>(cases: impl IntoIterator<Item = &'a CaseResult>) -> Self {
+        let mut tally = Self::default();
+        cases.into_iter().for_each(|case| tally.add(case));
+        tally
+    }
+
+    pub fn add(&mut self, case: &CaseResult) {
+        self.cases += 1;
+        self.ran += u64::from(case.ran());
+        self.accepted += u64::from(case.verdict == Verdict::Accepted);
+        self.cached += u64::from(case.cached);
+        self.most_ms = self.most_ms.max(case.cpu_ms);
+        self.most_kib = self.most_kib.max(case.memory_kib);
+    }
+
+    /// `10/12`.
+    pub fn passed(&self) -> String {
+        format!("{}/{}", self.accepted, self.cases)
+    }
+
+    pub fn time(&self) -> String {
+        if self.ran == 0 { String::new() } else { show_millis(self.most_ms) }
+    }
+
+    pub fn memory(&self) -> String {
+        if self.ran == 0 { String::new() } else { Bytes::kib(self.most_kib).to_string() }
+    }
+}
+
+/// `30/100`, or `30` where there is no bound.
+pub(super) fn score(score: Option<f64>, most: Option<f64>) -> Option<String> {
+    let points = |points: f64| {
+        // Adding zero turns -0, which is the sum of no points, into 0.
+        let fixed = format!("{:.4}", points + 0.0);
+        fixed.trim_end_matches('0').trim_end_matches('.').to_owned()
+    };
+    let score = points(score?);
+    Some(most.map_or(score.clone(), |most| format!("{score}/{}", points(most))))
+}
+
+/// `small AC 30/30, large TLE 0/70`.
+pub(super) fn groups(result: &SolutionResult) -> String {
+    let groups = result.groups.iter().map(|group| {
+        let points = score(Some(group.score), group.max_score).unwrap_or_default();
+        format!("{} {} {points}", group.name, group.verdict).trim_end().to_owned()
+    });
+    groups.collect::<Vec<_>>().join(", ")
+}
+
+pub(super) fn limits(limits: LimitsUsed) -> String {
+    format!("{}, {}", show_millis(limits.time_ms), Bytes::kib(limits.memory_kib))
+}
+
+/// `WA or TLE`.
+pub(super) fn expected(result: &SolutionResult) -> String {
+    result.expected.iter().map(|verdict| verdict.code()).collect::<Vec<_>>().join(" or ")
+}
+
+/// Whether the solution was left out, as for a missing toolchain.
+pub(super) fn is_skipped(result: &SolutionResult) -> bool {
+    result.verdict == Verdict::Skipped && !(result.partial && result.message.is_none())
+}
+
+/// Whether the solution did something other than what is expected of it.
+pub(super) fn is_unexpected(result: &SolutionResult) -> bool {
+    !result.ok && !is_skipped(result)
+}
+
+/// `WA on samples/2`, or only `AC`.
+pub(super) fn verdict_and_case(result: &SolutionResult) -> String {
+    match result.deciding_case().filter(|case| case.ran()) {
+        Some(case) => format!("{} on {}", result.verdict, case.name),
+        None => result.verdict.to_string(),
+    }
+}
+
+/// What `stress` or `shrink` came to.
+pub(super) fn search(search: &Search) -> String {
+    let tests = count(search.tests, "test");
+    match &search.counterexample {
+        Some(found) => {
+            format!("{} on a counterexample ({tests}, seed {})", found.verdict, search.seed)
+        }
+        None => format!("no counterexample in {tests} (seed {})", search.seed),
+    }
+}
+
+/// `a.py on samples/2: AC before, now WA`.
+pub(super) fn change(change: &Change) -> String {
+    let subject: Vec<_> = change.solution.iter().chain(&change.case).map(String::as_str).collect();
+    let colon = if change.message.is_empty() { "" } else { ": " };
+    format!("{}{colon}{}", subject.join(" on "), change.message)
+}
+
+/// What a level of containment means for the reader, where that needs saying.
+pub(super) fn sandbox(level: &str) -> String {
+    match level {
+        "none" => {
+            "sandbox: none (limits only: solutions can reach your files and the network)".into()
+        }
+        _ => format!("sandbox: {level}"),
+    }
+}
+
+/// The whole report in one line.
+pub(super) fn headline(report: &Report) -> String {
+    let line = match (&report.search, report.solutions()) {
+        (Some(found), _) => search(found),
+        (None, _) if report.is_verify() => verified(report),
+        (None, [only]) => judged(only),
+        (None, several) => {
+            let accepted = several.iter().filter(|result| result.ok).count();
+            format!("{accepted} of {} accepted", count(several.len() as u64, "solution"))
+        }
+    };
+    report.shard.map_or(line.clone(), |shard| format!("shard {shard}: {line}"))
+}
+
+fn judged(result: &SolutionResult) -> String {
+    let points = score(result.score, result.max_score).map(|score| format!(", score {score}"));
+    format!("{}{}", verdict_and_case(result), points.unwrap_or_default())
+}
+
+fn verified(report: &Report) -> String {
+    let solutions = report.solutions();
+    let number = |test: fn(&SolutionResult) -> bool| solutions.iter().filter(|s| test(s)).count();
+    let (skipped, unexpected) = (number(is_skipped), number(is_unexpected));
+    let errors = report.findings.iter().filter(|finding| finding.exit_code != 0).count();
+    let counterexamples = report.searches.iter().filter(|s| s.counterexample.is_some()).count();
+    let regressions = report.all_changes().iter().filter(|change| change.fails).count();
+    let counted = |number: usize, noun: &str| (number > 0).then(|| count(number as u64, noun));
+    let marked = |number: usize, word: &str| {
+        (number > 0).then(|| format!("{} {word}", grouped(number as u64)))
+    };
+    let as_expected = count((solutions.len() - skipped - unexpected) as u64, "solution");
+    let so_far = if solutions.iter().any(|result| result.partial) { " so far" } else { "" };
+    let parts = [
+        Some(count(report.problems.len() as u64, "problem")),
+        Some(format!("{as_expected} as expected{so_far}")),
+        marked(unexpected, "unexpected"),
+        marked(skipped, "skipped"),
+        counted(counterexamples, "counterexample"),
+        counted(regressions, "regression"),
+        counted(errors, "error"),
+        counted(report.findings.len() - errors, "warning"),
+    ];
+    parts.into_iter().flatten().collect::<Vec<_>>().join(", ")
+}
+
+/// How much ran, and in what: `480 results, 470 cached · sandbox: namespaces`.
+pub(super) fn effort(report: &Report) -> String {
+    let tally = Tally::of(report.solutions().iter().flat_map(|result| &result.cases));
+    let stressed = report.searches.iter().fold(0, |sum: u64, s| sum.saturating_add(s.tests));
+    let parts = [
+        report
+            .is_verify()
+            .then(|| format!("{}, {} cached", count(tally.ran, "result"), grouped(tally.cached))),
+        (!report.searches.is_empty()).then(|| count(stressed, "stress test")),
+        Some(sandbox(&report.sandbox)),
+    ];
+    parts.into_iter().flatten().collect::<Vec<_>>().join(" · ")
+}
