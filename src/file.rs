@@ -1,0 +1,57 @@
+//! Writing files so that a reader sees all of one or none of it.
+
+use std::fs::{self, File, Permissions};
+use std::io::{self, BufWriter, Write};
+use std::os::unix::fs::PermissionsExt;
+use std::path::Path;
+
+use tempfile::NamedTempFile;
+
+use crate::diagnostic::{Diagnostic, Result};
+
+/// Writes a file that the user has named, in the place of any that is there.
+pub fn replace(path: &Path, write: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> Result<()> {
+    let attempt = || match fs::metadata(path) {
+        // A device or a pipe, such as /dev/stderr, is written to and not replaced.
+        Ok(there) if !there.is_file() => fill(&File::options().write(true).open(path)?, write),
+        _ => {
+            let real = path.canonicalize().unwrap_or_else(|_| path.to_owned());
+            draft(&real, write)?.persist(&real).map(drop).map_err(|error| error.error)
+        }
+    };
+    attempt().map_err(|error| Diagnostic::file("write", path, &error))
+}
+
+/// Writes a new file, and its folders. False, with nothing changed, if the name is taken.
+pub fn create(path: &Path, content: &[u8]) -> Result<bool> {
+    let failed = |error: &io::Error| Diagnostic::file("write", path, error);
+    match draft(path, |out| out.write_all(content))
+        .map_err(|error| failed(&error))?
+        .persist_noclobber(path)
+    {
+        Ok(_) => Ok(true),
+        Err(refusal) if refusal.error.kind() == io::ErrorKind::AlreadyExists => Ok(false),
+        Err(refusal) => Err(failed(&refusal.error)),
+    }
+}
+
+fn draft(
+    path: &Path,
+    write: impl FnOnce(&mut dyn Write) -> io::Result<()>,
+) -> io::Result<NamedTempFile> {
+    let folder =
+        path.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."));
+    fs::create_dir_all(folder)?;
+    let draft = tempfile::Builder::new()
+        .prefix(".tribunal-")
+        .permissions(Permissions::from_mode(0o666))
+        .tempfile_in(folder)?;
+    fill(draft.as_file(), write)?;
+    Ok(draft)
+}
+
+fn fill(file: &File, write: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> io::Result<()> {
+    let mut out = BufWriter::new(file);
+    write(&mut out)?;
+    out.flush()
+}

@@ -1,0 +1,117 @@
+//! Inputs and outputs of any size, kept off the heap when they are large.
+
+use std::fmt;
+use std::fs::File;
+use std::io::{self, Seek, Write};
+use std::ops::Deref;
+use std::os::unix::fs::FileExt;
+use std::sync::Arc;
+
+use memmap2::{Mmap, MmapOptions};
+
+/// Up to this size, reading a file is quicker than mapping it.
+const LARGEST_READ: u64 = 256 << 10;
+
+/// Bytes that are cheap to clone.
+#[derive(Clone, Default)]
+pub struct Blob(Store);
+
+#[derive(Clone, Default)]
+enum Store {
+    #[default]
+    Empty,
+    Heap(Arc<Vec<u8>>),
+    Shared(Arc<[u8]>),
+    Mapped(Arc<Mmap>),
+}
+
+impl Blob {
+    /// The first `most` bytes of a regular file that nothing is writing to.
+    pub fn of_file(file: &File, most: u64) -> io::Result<Self> {
+        let metadata = file.metadata()?;
+        if !metadata.is_file() {
+            return Err(io::Error::other("it is not a regular file"));
+        }
+        let length = metadata.len().min(most);
+        if length == 0 {
+            return Ok(Self::default());
+        }
+        if length <= LARGEST_READ {
+            let mut bytes = vec![0; length as usize];
+            file.read_exact_at(&mut bytes, 0)?;
+            return Ok(bytes.into());
+        }
+        // SAFETY: a run's files are mapped only after all its processes are dead. A case file that
+        // the user cuts short during the run can end the judge with SIGBUS, as with any tool that
+        // maps files, but cannot make it touch other memory.
+        let map = unsafe { MmapOptions::new().len(length as usize).populate().map(file) }?;
+        Ok(Self(Store::Mapped(Arc::new(map))))
+    }
+}
+
+impl Deref for Blob {
+    type Target = [u8];
+
+    fn deref(&self) -> &[u8] {
+        match &self.0 {
+            Store::Empty => &[],
+            Store::Heap(bytes) => bytes,
+            Store::Shared(bytes) => bytes,
+            Store::Mapped(map) => map,
+        }
+    }
+}
+
+impl From<Vec<u8>> for Blob {
+    fn from(bytes: Vec<u8>) -> Self {
+        Self(Store::Heap(Arc::new(bytes)))
+    }
+}
+
+impl From<Arc<[u8]>> for Blob {
+    fn from(bytes: Arc<[u8]>) -> Self {
+        Self(Store::Shared(bytes))
+    }
+}
+
+impl From<&[u8]> for Blob {
+    fn from(bytes: &[u8]) -> Self {
+        bytes.to_vec().into()
+    }
+}
+
+impl fmt::Debug for Blob {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "\"{}\"", crate::text::clip(self, 200))
+    }
+}
+
+/// An empty file with no name: in memory on Linux, already unlinked elsewhere.
+pub fn memory_file() -> io::Result<File> {
+    #[cfg(target_os = "linux")]
+    {
+        use rustix::fs::{MemfdFlags, memfd_create};
+        if let Ok(file) = memfd_create(c"tribunal", MemfdFlags::CLOEXEC | MemfdFlags::ALLOW_SEALING)
+        {
+            return Ok(file.into());
+        }
+    }
+    tempfile::tempfile()
+}
+
+/// A copy of `bytes` to be read from the start. A run never gets the user's own file.
+pub(super) fn readable_copy(bytes: &[u8]) -> io::Result<File> {
+    let mut file = memory_file()?;
+    file.write_all(bytes)?;
+    file.rewind()?;
+    #[cfg(target_os = "linux")]
+    {
+        use rustix::fs::{SealFlags, fcntl_add_seals};
+        // Only the fallback file cannot be sealed, and it is a private copy too.
+        let _ = fcntl_add_seals(
+            &file,
+            SealFlags::WRITE | SealFlags::GROW | SealFlags::SHRINK | SealFlags::SEAL,
+        );
+    }
+    Ok(file)
+}

@@ -1,0 +1,81 @@
+//! Stopping work early: on Ctrl-C, or because its result is no longer wanted.
+
+use std::io::{self, PipeReader, PipeWriter, Write};
+use std::os::fd::{AsFd, AsRawFd, BorrowedFd};
+use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::{Arc, OnceLock};
+
+/// A switch that ends every run of a [`Sandbox`](super::Sandbox) and refuses new ones.
+#[derive(Debug, Clone)]
+pub struct Cancel(Arc<Switch>);
+
+/// The pipe becomes readable when the flag is set, so that a wait can include it.
+#[derive(Debug)]
+struct Switch {
+    set: AtomicBool,
+    reader: PipeReader,
+    writer: PipeWriter,
+}
+
+static INTERRUPT: OnceLock<Cancel> = OnceLock::new();
+
+impl Cancel {
+    pub fn new() -> io::Result<Self> {
+        let (reader, writer) = io::pipe()?;
+        Ok(Self(Arc::new(Switch { set: AtomicBool::new(false), reader, writer })))
+    }
+
+    pub fn cancel(&self) {
+        if !self.0.set.swap(true, Ordering::SeqCst) {
+            // One byte always fits in an empty pipe.
+            let _ = (&self.0.writer).write(&[0]);
+        }
+    }
+
+    /// Whether this was cancelled, or the whole process interrupted.
+    pub fn is_cancelled(&self) -> bool {
+        self.0.set.load(Ordering::SeqCst) || interrupted()
+    }
+
+    /// Descriptors of which one is readable once [`Self::is_cancelled`].
+    pub(super) fn alarms(&self) -> impl Iterator<Item = BorrowedFd<'_>> {
+        [Some(self), INTERRUPT.get()].into_iter().flatten().map(|cancel| cancel.0.reader.as_fd())
+    }
+}
+
+/// Whether Ctrl-C or a request to terminate has come since [`catch_interrupts`].
+pub fn interrupted() -> bool {
+    INTERRUPT.get().is_some_and(|cancel| cancel.0.set.load(Ordering::SeqCst))
+}
+
+/// Makes SIGINT, SIGTERM and SIGHUP cancel all work. A second one exits at once, with code 130.
+pub fn catch_interrupts() -> io::Result<()> {
+    extern "C" fn on_signal(_: libc::c_int) {
+        let Some(Cancel(switch)) = INTERRUPT.get() else { return };
+        // SAFETY: both calls are async-signal-safe, and the pipe lives in a static.
+        unsafe {
+            if switch.set.swap(true, Ordering::SeqCst) {
+                libc::_exit(130);
+            }
+            libc::write(switch.writer.as_raw_fd(), [0u8].as_ptr().cast(), 1);
+        }
+    }
+    if INTERRUPT.set(Cancel::new()?).is_ok() {
+        for signal in [libc::SIGINT, libc::SIGTERM, libc::SIGHUP] {
+            let before = set_handler(signal, on_signal as *const () as libc::sighandler_t);
+            // `nohup` asks for hang-ups to be ignored.
+            if signal == libc::SIGHUP && before == libc::SIG_IGN {
+                set_handler(signal, before);
+            }
+        }
+        // An inherited "ignore" would make the exit status of helpers and toolchains vanish.
+        set_handler(libc::SIGCHLD, libc::SIG_DFL);
+    }
+    Ok(())
+}
+
+/// Returns the handler that was there before.
+pub(super) fn set_handler(signal: libc::c_int, handler: libc::sighandler_t) -> libc::sighandler_t {
+    // SAFETY: every handler passed here is a default or touches only atomics and a pipe.
+    unsafe { libc::signal(signal, handler) }
+}

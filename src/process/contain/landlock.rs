@@ -1,0 +1,112 @@
+//! File rules through Landlock. They are entered between clone and exec, where a library that
+//! allocates cannot be used.
+
+use std::ffi::CStr;
+use std::io;
+use std::os::fd::{AsRawFd, FromRawFd, OwnedFd};
+use std::path::Path;
+
+use rustix::fs::{Mode, OFlags};
+
+use super::view::{Access, Opening, View};
+use super::{checked, unavailable};
+use crate::process::Profile;
+use crate::process::link::Refusal;
+
+/// From this version on, Landlock also stops `truncate`.
+pub const HANDLES_TRUNCATE: u32 = 3;
+/// From this version on, Landlock keeps signals inside a run.
+pub const SCOPES_SIGNALS: u32 = 6;
+
+const EXECUTE: u64 = 1;
+const WRITE_FILE: u64 = 1 << 1;
+const READ_FILE: u64 = 1 << 2;
+const READ_FOLDER: u64 = 1 << 3;
+const MAKE_DEVICES: u64 = 1 << 6 | 1 << 11;
+const TRUNCATE: u64 = 1 << 14;
+
+/// What runtimes ask the kernel about the machine. The rest of `/proc` shows other processes.
+const ABOUT_THE_MACHINE: &[&CStr] = &[c"/proc/cpuinfo", c"/proc/meminfo", c"/proc/stat"];
+
+#[repr(C, packed)]
+struct PathBeneath {
+    allowed: u64,
+    parent: i32,
+}
+
+pub struct Rules {
+    /// The kernel's `landlock_ruleset_attr`: file access, network access and scopes.
+    handled: [u64; 3],
+    paths: Vec<(OwnedFd, u64)>,
+}
+
+/// The version of Landlock that this kernel has.
+pub fn abi() -> Result<u32, Refusal> {
+    const ASK_VERSION: u32 = 1;
+    // SAFETY: with this flag the kernel reads no memory.
+    let version = checked(unsafe {
+        libc::syscall(libc::SYS_landlock_create_ruleset, 0usize, 0usize, ASK_VERSION)
+    });
+    version.map(|version| version as u32).map_err(unavailable("asking the kernel for Landlock"))
+}
+
+fn handle(path: impl rustix::path::Arg) -> io::Result<OwnedFd> {
+    Ok(rustix::fs::open(path, OFlags::PATH | OFlags::CLOEXEC, Mode::empty())?)
+}
+
+impl Rules {
+    pub fn new(abi: u32, profile: &Profile, scratch: &Path) -> io::Result<Self> {
+        let rights = match abi {
+            1 => 13,
+            2 => 14,
+            _ => 15,
+        };
+        let everything: u64 = (1 << rights) - 1;
+        let mut view = View::of(profile);
+        view.openings
+            .insert(scratch.to_owned(), Opening { access: Access::Write, is_folder: true });
+        let mut paths = Vec::new();
+        for (path, opening) in &view.openings {
+            let allowed = match opening.access {
+                Access::Read if opening.is_folder => EXECUTE | READ_FILE | READ_FOLDER,
+                Access::Read => EXECUTE | READ_FILE,
+                Access::Device => READ_FILE | WRITE_FILE | TRUNCATE,
+                Access::Write => !MAKE_DEVICES,
+            };
+            paths.push((handle(path)?, allowed & everything));
+        }
+        paths.extend(
+            ABOUT_THE_MACHINE.iter().filter_map(|&path| Some((handle(path).ok()?, READ_FILE))),
+        );
+        let abstract_sockets_and_signals = if abi >= SCOPES_SIGNALS { 0b11 } else { 0 };
+        Ok(Self { handled: [everything, 0, abstract_sockets_and_signals], paths })
+    }
+
+    /// The set is built for each run, because it holds that run's own folder in `/proc`.
+    pub fn enter(&self) -> io::Result<()> {
+        const PATH_BENEATH: u32 = 1;
+        // SAFETY: the kernel reads only the structures passed, which are live and of its layout,
+        // and the descriptor that it returns is new.
+        unsafe {
+            let made = libc::syscall(
+                libc::SYS_landlock_create_ruleset,
+                self.handled.as_ptr(),
+                size_of_val(&self.handled),
+                0,
+            );
+            let set = OwnedFd::from_raw_fd(checked(made)? as i32);
+            let own = handle(c"/proc/self").ok().map(|own| (own, READ_FILE | READ_FOLDER));
+            for (path, allowed) in self.paths.iter().chain(&own) {
+                let rule = PathBeneath { allowed: *allowed, parent: path.as_raw_fd() };
+                checked(libc::syscall(
+                    libc::SYS_landlock_add_rule,
+                    set.as_raw_fd(),
+                    PATH_BENEATH,
+                    &raw const rule,
+                    0,
+                ))?;
+            }
+            checked(libc::syscall(libc::SYS_landlock_restrict_self, set.as_raw_fd(), 0)).map(drop)
+        }
+    }
+}

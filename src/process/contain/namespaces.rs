@@ -1,0 +1,175 @@
+//! The helper as the first process of its own mounts, process ids, network and IPC.
+
+use std::ffi::CString;
+use std::fs;
+use std::io;
+use std::os::unix::ffi::OsStrExt;
+use std::os::unix::fs::symlink;
+use std::path::{Path, PathBuf};
+
+use rustix::fs::StatVfsMountFlags;
+use rustix::mount::{MountFlags, MountPropagationFlags, UnmountFlags, mount};
+use rustix::process::{Pid, Signal, WaitOptions};
+
+use super::view::{Access, Opening, View};
+use super::{checked, unavailable};
+use crate::process::Profile;
+use crate::process::link::Refusal;
+use crate::text;
+
+pub const SCRATCH_NAME: &str = "tribunal-scratch";
+/// Where the machine's own root is while the new one is built.
+const HOST: &str = "/.host";
+/// Anything but 0, so that an exec drops the capabilities that a new user namespace gives.
+const INSIDE_ID: u32 = 1000;
+
+/// Returns, with the scratch folder, in a child process; the caller's process waits for that.
+pub fn enter_namespaces(profile: &Profile) -> Result<PathBuf, Refusal> {
+    let view = View::of(profile);
+    unshare()?;
+    become_first_process().map_err(unavailable("starting a process in them"))?;
+    super::open_peak_memory();
+    let scratch = Path::new("/").join(SCRATCH_NAME);
+    change_root(&scratch, profile.disk).map_err(unavailable("mounting a new root"))?;
+    mount_proc().map_err(unavailable("mounting /proc"))?;
+    for (path, opening) in &view.openings {
+        bind(path, *opening).map_err(|error| {
+            match path.starts_with("/usr") || path.starts_with("/dev") {
+                true => unavailable("mounting the system's folders")(error),
+                false => Refusal::Failed(format!(
+                    "cannot mount {}: {error}",
+                    text::escape(path.as_os_str().as_bytes())
+                )),
+            }
+        })?;
+    }
+    finish_root(&view).map_err(unavailable("closing the new root"))?;
+    Ok(scratch)
+}
+
+fn unshare() -> Result<(), Refusal> {
+    let spaces = libc::CLONE_NEWNS | libc::CLONE_NEWPID | libc::CLONE_NEWNET | libc::CLONE_NEWIPC;
+    // SAFETY: a helper has one thread, and none of these flags concerns its memory or descriptors.
+    let unshare = |flags| checked(unsafe { libc::unshare(flags) }.into());
+    let (user, group) = (rustix::process::geteuid(), rustix::process::getegid());
+    // In a user namespace, root could not reach a source in another user's private folder.
+    if user.is_root() && unshare(spaces).is_ok() {
+        return Ok(());
+    }
+    unshare(spaces | libc::CLONE_NEWUSER).map_err(unavailable("creating a user namespace"))?;
+    fs::write("/proc/self/uid_map", format!("{INSIDE_ID} {} 1", user.as_raw()))
+        .and_then(|()| fs::write("/proc/self/setgroups", "deny"))
+        .and_then(|()| fs::write("/proc/self/gid_map", format!("{INSIDE_ID} {} 1", group.as_raw())))
+        .map_err(unavailable("mapping the user into its namespace"))
+}
+
+fn become_first_process() -> io::Result<()> {
+    // SAFETY: a helper has one thread.
+    let Some(first) = Pid::from_raw(checked(unsafe { libc::fork() }.into())? as i32) else {
+        rustix::process::setsid()?;
+        return Ok(rustix::process::set_parent_process_death_signal(Some(Signal::KILL))?);
+    };
+    // SAFETY: this process only waits from here on, and the judge must see its socket close
+    // when the child ends. It leaves without running the destructors that the child will run.
+    unsafe {
+        libc::close(0);
+        let _ = rustix::io::retry_on_intr(|| {
+            rustix::process::waitpid(Some(first), WaitOptions::empty())
+        });
+        libc::_exit(0)
+    }
+}
+
+fn change_root(scratch: &Path, disk: u64) -> io::Result<()> {
+    let plain = MountFlags::NOSUID | MountFlags::NODEV;
+    rustix::mount::mount_change("/", MountPropagationFlags::REC | MountPropagationFlags::PRIVATE)?;
+    // Any folder will do: after the pivot it is uncovered again, below `HOST`.
+    let base = if Path::new("/tmp").is_dir() { "/tmp" } else { "/dev" };
+    mount("tmpfs", base, "tmpfs", plain, c"mode=755")?;
+    let host = format!("{base}{HOST}");
+    fs::create_dir(&host)?;
+    rustix::process::pivot_root(base, host)?;
+    rustix::process::chdir("/")?;
+    fs::create_dir(scratch)?;
+    // A little over the limit, so that the helper sees a run pass it.
+    let options = CString::new(format!("mode=700,nr_inodes=16384,size={}", disk + (1 << 20)))?;
+    Ok(mount("tmpfs", scratch, "tmpfs", plain, options.as_c_str())?)
+}
+
+fn mount_proc() -> io::Result<()> {
+    let flags = MountFlags::RDONLY | MountFlags::NOSUID | MountFlags::NODEV | MountFlags::NOEXEC;
+    fs::create_dir("/proc")?;
+    // Both hide the helper from its runs; the first also from root's, but needs Linux 5.8.
+    Ok(mount("proc", "/proc", "proc", flags, c"hidepid=4")
+        .or_else(|_| mount("proc", "/proc", "proc", flags, c"hidepid=2"))?)
+}
+
+fn bind(path: &Path, opening: Opening) -> io::Result<()> {
+    if opening.is_folder {
+        fs::create_dir_all(path)?;
+    } else if !path.exists() {
+        path.parent().map_or(Ok(()), fs::create_dir_all)?;
+        fs::File::create(path)?;
+    }
+    rustix::mount::mount_bind_recursive(
+        Path::new(HOST).join(path.strip_prefix("/").unwrap_or(path)),
+        path,
+    )?;
+    // A device can be written to on a read-only mount, but its mode cannot be changed.
+    if opening.access == Access::Write { Ok(()) } else { make_read_only(path) }
+}
+
+fn make_read_only(path: &Path) -> io::Result<()> {
+    const READ_ONLY_AND_NO_SETUID: u64 = 0b11;
+    let attributes: [u64; 4] = [READ_ONLY_AND_NO_SETUID, 0, 0, 0];
+    let name = CString::new(path.as_os_str().as_bytes())?;
+    // SAFETY: the name and the attributes, which have the layout of `mount_attr`, outlive the call.
+    let whole_tree = checked(unsafe {
+        libc::syscall(
+            libc::SYS_mount_setattr,
+            libc::AT_FDCWD,
+            name.as_ptr(),
+            libc::AT_RECURSIVE,
+            attributes.as_ptr(),
+            size_of_val(&attributes),
+        )
+    });
+    if whole_tree.is_ok() {
+        return Ok(());
+    }
+    // Before Linux 5.12, each mount is changed by itself.
+    remount_read_only(path)?;
+    let mounts = fs::read_to_string("/proc/self/mounts")?;
+    let below = mounts
+        .lines()
+        .filter_map(|line| line.split(' ').nth(1))
+        .map(|point| PathBuf::from(point.replace("\\040", " ")));
+    below
+        .filter(|point| point.starts_with(path) && point != path)
+        .try_for_each(|point| remount_read_only(&point))
+}
+
+/// The flags that the mount came with must be repeated: a user namespace may not clear them.
+fn remount_read_only(path: &Path) -> io::Result<()> {
+    let had = rustix::fs::statvfs(path)?.f_flag;
+    let mut flags = MountFlags::BIND | MountFlags::RDONLY | MountFlags::NOSUID;
+    flags.set(MountFlags::NODEV, had.contains(StatVfsMountFlags::NODEV));
+    flags.set(MountFlags::NOEXEC, had.contains(StatVfsMountFlags::NOEXEC));
+    Ok(rustix::mount::mount_remount(path, flags, c"")?)
+}
+
+fn finish_root(view: &View) -> io::Result<()> {
+    for (link, target) in &view.links {
+        link.parent().map_or(Ok(()), fs::create_dir_all)?;
+        symlink(target, link)?;
+    }
+    for (name, target) in [("fd", ""), ("stdin", "/0"), ("stdout", "/1"), ("stderr", "/2")] {
+        let link = Path::new("/dev").join(name);
+        if !link.is_symlink() {
+            symlink(format!("/proc/self/fd{target}"), link)?;
+        }
+    }
+    rustix::mount::unmount(HOST, UnmountFlags::DETACH)?;
+    fs::remove_dir(HOST)?;
+    remount_read_only(Path::new("/"))
+}

@@ -1,0 +1,156 @@
+//! The helper process: from its start before `main` to its loop over requests.
+
+mod scratch;
+mod spawn;
+#[cfg_attr(target_os = "linux", path = "tree_linux.rs")]
+#[cfg_attr(not(target_os = "linux"), path = "tree_other.rs")]
+mod tree;
+mod wake;
+mod watch;
+
+use std::ffi::CStr;
+use std::io;
+use std::os::fd::{AsFd, FromRawFd, OwnedFd};
+use std::os::unix::net::UnixStream;
+use std::path::PathBuf;
+
+use rustix::process::{Resource, Rlimit, getrlimit, setrlimit};
+
+use super::Level;
+#[cfg(target_os = "linux")]
+use super::contain::Containment;
+use super::link::Refusal;
+use super::wire::{self, Greeting, Launch, Reply, Request, Setup};
+use scratch::Scratch;
+use spawn::Spawner;
+use wake::Wake;
+use watch::Watch;
+
+/// The environment variable that makes a process a helper.
+pub const MARK: &CStr = c"TRIBUNAL_HELPER";
+
+/// Runs before `main` in any program that links this crate, so a library user needs no set-up.
+#[used]
+#[cfg_attr(target_vendor = "apple", unsafe(link_section = "__DATA,__mod_init_func"))]
+#[cfg_attr(not(target_vendor = "apple"), unsafe(link_section = ".init_array"))]
+static DIVERT: extern "C" fn() = divert;
+
+extern "C" fn divert() {
+    // SAFETY: no other thread exists yet, and the judge passes its socket as descriptor 0.
+    unsafe {
+        if libc::getenv(MARK.as_ptr()).is_null()
+            || rustix::net::sockopt::socket_type(rustix::stdio::stdin()).is_err()
+        {
+            return;
+        }
+        let failed = serve(&UnixStream::from_raw_fd(0))
+            .is_err_and(|error| error.kind() != io::ErrorKind::UnexpectedEof);
+        libc::_exit(failed.into());
+    }
+}
+
+/// What a helper keeps between runs.
+struct Helper<'a> {
+    socket: &'a UnixStream,
+    scratch: Scratch,
+    spawner: Spawner,
+    wake: Wake,
+}
+
+fn serve(socket: &UnixStream) -> io::Result<()> {
+    let (setup, _) = wire::receive::<Setup>(socket)?;
+    let mut helper = match Helper::new(socket, &setup) {
+        Ok(helper) => helper,
+        Err(Refusal::Unavailable(reason)) => {
+            return wire::send(socket, &Greeting::Unavailable(reason), &[]);
+        }
+        Err(Refusal::Failed(cause)) => return wire::send(socket, &Greeting::Failed(cause), &[]),
+    };
+    wire::send(socket, &Greeting::Ready { scratch: helper.scratch.path().into() }, &[])?;
+    tree::shrink_own_memory();
+    let mut unplaced = None;
+    loop {
+        helper.wake.wait_for(socket)?;
+        match wire::receive(socket)? {
+            (Request::Place(name), mut files) => {
+                unplaced = unplaced.or(helper.scratch.place(&name, files.pop()).err())
+            }
+            (Request::Start(launch), streams) => match unplaced.take() {
+                Some(error) => helper.refuse("copying its files", &error)?,
+                None => helper.run(&launch, streams)?,
+            },
+            (Request::Stop, _) => {}
+        }
+    }
+}
+
+impl<'a> Helper<'a> {
+    fn new(socket: &'a UnixStream, setup: &Setup) -> Result<Self, Refusal> {
+        detach();
+        // The handlers come first, so that no signal leaves the scratch folder behind.
+        let outside = || -> Result<_, Refusal> {
+            let wake = Wake::new(true)?;
+            Ok((wake, Scratch::make(&PathBuf::from(&setup.temporary), &setup.profile)?))
+        };
+        #[cfg(target_os = "linux")]
+        let ((wake, scratch), spawner) = {
+            let parts = match setup.level {
+                Level::Namespaces => {
+                    let mounted = super::contain::enter_namespaces(&setup.profile)?;
+                    (Wake::new(false)?, Scratch::new(mounted, true, &setup.profile))
+                }
+                Level::Landlock | Level::None => outside()?,
+            };
+            let spawner = Spawner::new(Containment::new(setup, parts.1.path())?);
+            (parts, spawner)
+        };
+        #[cfg(not(target_os = "linux"))]
+        let ((wake, scratch), spawner) = match setup.level {
+            Level::None => (outside()?, Spawner::new()),
+            _ => return Err(Refusal::Unavailable("this is not Linux".to_owned())),
+        };
+        Ok(Self { socket, scratch, spawner, wake })
+    }
+
+    fn run(&mut self, launch: &Launch, streams: Vec<OwnedFd>) -> io::Result<()> {
+        let started = std::time::Instant::now();
+        let leader = match self.spawner.spawn(launch, &streams) {
+            Ok(leader) => leader,
+            Err((step, error)) => return self.refuse(step, &error),
+        };
+        let usage = Watch::new(leader, launch, streams, started).until_the_end(
+            self.socket,
+            &self.wake,
+            &self.scratch,
+        );
+        let mut usage = usage?;
+        if self.scratch.was_used() {
+            usage.breach = usage.breach.or(self.scratch.is_full(0).then_some(super::Breach::Disk));
+            for (name, file) in self.scratch.collect(&launch.collect) {
+                wire::send(self.socket, &Reply::File(name), &[file.as_fd()])?;
+            }
+            self.scratch.empty()?;
+        }
+        wire::send(self.socket, &Reply::Ended(usage), &[])
+    }
+
+    fn refuse(&self, step: &str, error: &io::Error) -> io::Result<()> {
+        let errno = error.raw_os_error().unwrap_or(libc::EINVAL);
+        wire::send(self.socket, &Reply::NotStarted(step.to_owned(), errno), &[])
+    }
+}
+
+/// Drops what the judge's own parent handed down, and sets the limits that all runs inherit.
+fn detach() {
+    // Each of these fails only where there is nothing to change or no way to.
+    let _ = rustix::process::setsid();
+    tree::close_inherited_files();
+    rustix::process::umask(rustix::fs::Mode::from_raw_mode(0o022));
+    // A finite stack limit would also be the size of every thread's stack.
+    for resource in [Resource::Stack, Resource::Nofile] {
+        let maximum = getrlimit(resource).maximum;
+        let _ = setrlimit(resource, Rlimit { current: maximum, maximum });
+    }
+    // One byte, unlike none, also stops a core dump that is piped to a crash reporter.
+    let _ = setrlimit(Resource::Core, Rlimit { current: Some(1), maximum: Some(1) });
+}

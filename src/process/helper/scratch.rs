@@ -1,0 +1,156 @@
+//! The one folder that a run may write to: filled before, measured during, emptied after.
+
+use std::fs::{self, File, OpenOptions};
+use std::io;
+use std::os::fd::OwnedFd;
+use std::os::unix::fs::{MetadataExt, OpenOptionsExt, PermissionsExt};
+use std::path::{Component, Path, PathBuf};
+
+use walkdir::WalkDir;
+
+use crate::process::Profile;
+
+const MOST_FILES: usize = 10_000;
+const DEEPEST: usize = 64;
+const MOST_COLLECTED: usize = 256;
+
+pub struct Scratch {
+    path: PathBuf,
+    /// Whether it is a file system of its own, with a size of its own.
+    mounted: bool,
+    /// A compiler's build folder.
+    also_counted: Option<PathBuf>,
+    limit: u64,
+}
+
+impl Scratch {
+    /// A new folder in `parent`, removed when this is dropped.
+    pub fn make(parent: &Path, profile: &Profile) -> io::Result<Self> {
+        let made = tempfile::Builder::new()
+            .prefix("tribunal-")
+            .permissions(fs::Permissions::from_mode(0o700))
+            .tempdir_in(parent);
+        let path = made?.keep();
+        Ok(Self::new(path.canonicalize().unwrap_or(path), false, profile))
+    }
+
+    pub fn new(path: PathBuf, mounted: bool, profile: &Profile) -> Self {
+        Self {
+            path,
+            mounted,
+            also_counted: profile.write.first().map(PathBuf::from),
+            limit: profile.disk,
+        }
+    }
+
+    pub fn path(&self) -> &Path {
+        &self.path
+    }
+
+    pub fn is_capped(&self) -> bool {
+        self.mounted
+    }
+
+    /// Copies `content` to `name`, or with none makes that folder.
+    pub fn place(&self, name: &str, content: Option<OwnedFd>) -> io::Result<()> {
+        if !Path::new(name)
+            .components()
+            .all(|part| matches!(part, Component::Normal(_) | Component::CurDir))
+        {
+            return Err(io::ErrorKind::InvalidInput.into());
+        }
+        let path = self.path.join(name);
+        let Some(content) = content else { return fs::create_dir_all(path) };
+        if let Some(parent) = path.parent().filter(|_| name.contains('/')) {
+            fs::create_dir_all(parent)?;
+        }
+        let mut file =
+            OpenOptions::new().write(true).create(true).truncate(true).mode(0o755).open(path)?;
+        io::copy(&mut File::from(content), &mut file).map(drop)
+    }
+
+    /// A run that changed the folder's mode has used it too.
+    pub fn was_used(&self) -> bool {
+        let untouched = fs::read_dir(&self.path).is_ok_and(|mut entries| entries.next().is_none())
+            && fs::metadata(&self.path).is_ok_and(|folder| folder.mode() & 0o7777 == 0o700);
+        !untouched
+    }
+
+    /// Whether the files, with `unlinked` more bytes, are over the limit. What cannot be measured is.
+    pub fn is_full(&self, unlinked: u64) -> bool {
+        let roots = std::iter::once(&self.path).chain(&self.also_counted);
+        let mut bytes = unlinked;
+        for (count, entry) in roots.flat_map(|root| WalkDir::new(root).min_depth(1)).enumerate() {
+            let entry = entry.map_err(io::Error::from);
+            match entry.and_then(|entry| Ok((entry.depth(), fs::symlink_metadata(entry.path())?))) {
+                Ok((depth, file)) if depth <= DEEPEST && count < MOST_FILES => {
+                    bytes += file.blocks() * 512
+                }
+                Err(error) if error.kind() == io::ErrorKind::NotFound => {}
+                _ => return true,
+            }
+        }
+        bytes > self.limit
+    }
+
+    /// The regular files at or below `names`. Links are never followed.
+    pub fn collect(&self, names: &[String]) -> impl Iterator<Item = (String, File)> {
+        let wanted = |name: &str| names.iter().any(|wanted| Path::new(name).starts_with(wanted));
+        let entries =
+            WalkDir::new(&self.path).max_depth(if names.is_empty() { 0 } else { DEEPEST });
+        let files =
+            entries.into_iter().flatten().filter(|entry| entry.file_type().is_file()).filter_map(
+                move |entry| {
+                    let name = entry
+                        .path()
+                        .strip_prefix(&self.path)
+                        .ok()?
+                        .to_str()
+                        .filter(|name| wanted(name))?;
+                    Some((name.to_owned(), File::open(entry.path()).ok()?))
+                },
+            );
+        files.take(MOST_COLLECTED)
+    }
+
+    pub fn empty(&self) -> io::Result<()> {
+        open_up(&self.path);
+        for entry in fs::read_dir(&self.path)? {
+            let entry = entry?;
+            if !entry.file_type()?.is_dir() {
+                fs::remove_file(entry.path())?;
+            } else if fs::remove_dir_all(entry.path()).is_err() {
+                open_up_all(&entry.path());
+                fs::remove_dir_all(entry.path())?;
+            }
+        }
+        Ok(())
+    }
+}
+
+/// Undoes modes that would keep the helper out. No process of the run is left to race with this.
+fn open_up_all(folder: &Path) {
+    open_up(folder);
+    for entry in fs::read_dir(folder).into_iter().flatten().flatten() {
+        if entry.file_type().is_ok_and(|kind| kind.is_dir()) {
+            open_up_all(&entry.path());
+        }
+    }
+}
+
+fn open_up(folder: &Path) {
+    // A failure shows in the removal that follows.
+    #[cfg(target_os = "linux")]
+    let _ = crate::process::contain::set_mode(folder, 0o700);
+    #[cfg(not(target_os = "linux"))]
+    let _ = fs::set_permissions(folder, fs::Permissions::from_mode(0o700));
+}
+
+impl Drop for Scratch {
+    fn drop(&mut self) {
+        // There is nobody left to tell of a failure.
+        if !self.mounted && fs::remove_dir(&self.path).is_err() {
+            let _ = self.empty().and_then(|()| fs::remove_dir(&self.path));
+        }
+    }
+}

@@ -1,0 +1,277 @@
+//! What a run's processes use, read from `/proc`.
+
+use std::fs;
+use std::io::Read;
+use std::os::unix::fs::MetadataExt;
+use std::time::Duration;
+
+use rustix::process::Pid;
+
+use super::watch::Sample;
+use crate::process::MOST_TASKS;
+
+/// The processes below the helper.
+pub struct Tree {
+    /// Each live process, with the CPU time that it had used when last seen.
+    members: Vec<(i32, Duration)>,
+    /// The same for those that are gone. A parent that ignores SIGCHLD hides them from `wait4`.
+    departed: Duration,
+    samples: u32,
+}
+
+/// The fields of `/proc/PID/stat` that matter here.
+#[derive(Clone, Copy)]
+struct Stat {
+    state: u8,
+    parent: i32,
+    children_ticks: u64,
+    threads: usize,
+    virtual_bytes: u64,
+    pages: u64,
+}
+
+fn read(path: &str) -> Option<String> {
+    // Files in /proc have no size, so `fs::read` would take them in small steps.
+    let mut bytes = Vec::with_capacity(1024);
+    fs::File::open(path).ok()?.take(1 << 20).read_to_end(&mut bytes).ok()?;
+    Some(String::from_utf8_lossy(&bytes).into_owned())
+}
+
+fn stat(folder: &str) -> Option<Stat> {
+    let text = read(&format!("{folder}/stat"))?;
+    // The name before the last bracket may hold anything.
+    let fields: Vec<&str> = text.rsplit_once(") ")?.1.split(' ').take(22).collect();
+    let number = |at: usize| fields.get(at)?.parse::<u64>().ok();
+    Some(Stat {
+        state: *fields.first()?.as_bytes().first()?,
+        parent: number(1)? as i32,
+        children_ticks: number(13)? + number(14)?,
+        threads: number(17)? as usize,
+        virtual_bytes: number(20)?,
+        pages: number(21)?,
+    })
+}
+
+fn numbered(folder: &str) -> impl Iterator<Item = i32> + use<> {
+    let entries = fs::read_dir(folder).into_iter().flatten().flatten();
+    entries.filter_map(|entry| entry.file_name().to_str()?.parse().ok())
+}
+
+/// Finds the children of a process, also on a kernel that does not list them.
+enum Family {
+    Listed,
+    Scanned(Vec<(i32, i32)>),
+}
+
+impl Family {
+    fn now() -> Self {
+        static LISTED: std::sync::OnceLock<bool> = std::sync::OnceLock::new();
+        if *LISTED.get_or_init(|| fs::exists("/proc/thread-self/children").unwrap_or(false)) {
+            return Self::Listed;
+        }
+        Self::Scanned(
+            numbered("/proc")
+                .filter_map(|pid| Some((stat(&format!("/proc/{pid}"))?.parent, pid)))
+                .collect(),
+        )
+    }
+
+    fn children(&self, pid: i32, threads: &[i32]) -> Vec<i32> {
+        match self {
+            Self::Listed => {
+                let lists = threads
+                    .iter()
+                    .filter_map(|thread| read(&format!("/proc/{pid}/task/{thread}/children")));
+                lists
+                    .collect::<String>()
+                    .split(' ')
+                    .filter_map(|child| child.parse().ok())
+                    .collect()
+            }
+            Self::Scanned(all) => {
+                all.iter().filter(|(parent, _)| *parent == pid).map(|(_, child)| *child).collect()
+            }
+        }
+    }
+
+    fn own_children(&self) -> Vec<i32> {
+        let own = std::process::id() as i32;
+        self.children(own, &[own])
+    }
+}
+
+pub fn own_children() -> Vec<Pid> {
+    Family::now().own_children().into_iter().filter_map(Pid::from_raw).collect()
+}
+
+fn cpu_time(pid: i32) -> Option<Duration> {
+    let (mut clock, mut time) = (0, libc::timespec { tv_sec: 0, tv_nsec: 0 });
+    // SAFETY: both pointers are to live locals.
+    let known = unsafe {
+        libc::clock_getcpuclockid(pid, &raw mut clock) == 0
+            && libc::clock_gettime(clock, &raw mut time) == 0
+    };
+    known.then(|| Duration::new(time.tv_sec as u64, time.tv_nsec as u32))
+}
+
+/// Resident memory with each shared page divided among those who share it.
+fn proportional_bytes(pid: i32) -> Option<u64> {
+    let text = read(&format!("/proc/{pid}/smaps_rollup"))?;
+    let kib =
+        text.lines().find_map(|line| line.strip_prefix("Pss:"))?.trim().strip_suffix(" kB")?;
+    Some(kib.parse::<u64>().ok()? << 10)
+}
+
+impl Tree {
+    pub fn new(_leader: Pid) -> Self {
+        Self { members: Vec::new(), departed: Duration::ZERO, samples: 0 }
+    }
+
+    /// `reaped` is the CPU time of the processes that the helper has waited for.
+    pub fn sample(&mut self, reaped: Duration, memory_limit: u64) -> Sample {
+        let family = Family::now();
+        let mut sample = Sample::default();
+        let (mut members, mut resident, mut waited_ticks) = (Vec::new(), Vec::new(), 0);
+        let mut pending: Vec<(i32, Option<Stat>)> =
+            family.own_children().into_iter().map(|pid| (pid, None)).collect();
+        while let Some((pid, parent)) = pending.pop().filter(|_| sample.tasks <= MOST_TASKS) {
+            let Some(own) = stat(&format!("/proc/{pid}")) else { continue };
+            if members.iter().any(|(seen, _)| *seen == pid) {
+                continue;
+            }
+            let threads = if own.threads > 1 {
+                numbered(&format!("/proc/{pid}/task")).take(MOST_TASKS).collect()
+            } else {
+                vec![pid]
+            };
+            let others = || {
+                threads
+                    .iter()
+                    .rev()
+                    .filter(|&&thread| thread != pid)
+                    .filter_map(|thread| stat(&format!("/proc/{pid}/task/{thread}")))
+            };
+            sample.tasks += own.threads;
+            sample.busy =
+                sample.busy || own.state == b'R' || others().any(|thread| thread.state == b'R');
+            waited_ticks += own.children_ticks;
+            members.push((pid, cpu_time(pid).unwrap_or_default()));
+            // A main thread that has ended shows no memory, and a child of `vfork` shows its parent's.
+            let pages = if own.state == b'Z' {
+                others().next().map_or(0, |thread| thread.pages)
+            } else {
+                own.pages
+            };
+            if parent.is_none_or(|parent| {
+                (parent.virtual_bytes, parent.pages) != (own.virtual_bytes, own.pages)
+            }) {
+                resident.push((pid, pages * rustix::param::page_size() as u64));
+            }
+            pending
+                .extend(family.children(pid, &threads).into_iter().map(|child| (child, Some(own))));
+        }
+        let waited =
+            Duration::from_millis(waited_ticks * 1000 / rustix::param::clock_ticks_per_second());
+        sample.cpu = self.total_cpu(members, reaped + waited);
+        sample.memory = self.total_memory(&resident, memory_limit);
+        sample
+    }
+
+    fn total_cpu(&mut self, mut members: Vec<(i32, Duration)>, waited_for: Duration) -> Duration {
+        for &(pid, before) in &self.members {
+            match members.iter_mut().find(|(live, _)| *live == pid) {
+                Some((_, now)) => *now = before.max(*now),
+                // A process can be missed while it moves to a new parent.
+                None => match cpu_time(pid) {
+                    Some(now) => members.push((pid, now)),
+                    None => self.departed += before,
+                },
+            }
+        }
+        self.members = members;
+        self.members.iter().map(|(_, cpu)| *cpu).sum::<Duration>() + self.departed.max(waited_for)
+    }
+
+    /// Forked processes share pages, so their plain sum is too high; the exact one is slow to get.
+    fn total_memory(&mut self, resident: &[(i32, u64)], limit: u64) -> u64 {
+        self.samples += 1;
+        let sizes = resident.iter().map(|(_, bytes)| *bytes);
+        let largest = sizes.clone().max().unwrap_or(0);
+        if resident.len() < 2 || sizes.sum::<u64>() <= limit && !self.samples.is_multiple_of(8) {
+            return largest;
+        }
+        let exact = || -> u64 {
+            resident.iter().map(|&(pid, _)| proportional_bytes(pid).unwrap_or(0)).sum()
+        };
+        // A process that ends between two readings hands its share to the other, which counts it twice.
+        let first = exact();
+        largest.max(if first > limit { first.min(exact()) } else { first })
+    }
+
+    /// The disk space of files that are open but have no name any more.
+    pub fn unlinked_bytes(&self) -> u64 {
+        let open = self.members.iter().flat_map(|&(pid, _)| {
+            numbered(&format!("/proc/{pid}/fd"))
+                .filter_map(move |fd| fs::metadata(format!("/proc/{pid}/fd/{fd}")).ok())
+        });
+        let in_memory = in_memory_device();
+        let mut files: Vec<_> = open
+            .filter(|file| file.is_file() && file.nlink() == 0 && Some(file.dev()) != in_memory)
+            .map(|file| (file.ino(), file.blocks() * 512))
+            .collect();
+        files.sort_unstable();
+        files.dedup_by_key(|(inode, _)| *inode);
+        files.iter().map(|(_, bytes)| bytes).sum()
+    }
+}
+
+/// The device that the standard streams are on.
+fn in_memory_device() -> Option<u64> {
+    static DEVICE: std::sync::OnceLock<Option<u64>> = std::sync::OnceLock::new();
+    // A run's filter refuses `memfd_create`, but a helper learns this before it has one.
+    *DEVICE.get_or_init(|| Some(crate::process::memory_file().ok()?.metadata().ok()?.dev()))
+}
+
+pub fn close_inherited_files() {
+    // SAFETY: nothing in this process has opened a file above 2 yet.
+    unsafe {
+        if libc::syscall(libc::SYS_close_range, 3, u32::MAX, 0) != 0 {
+            for file in numbered("/proc/self/fd").filter(|&file| file > 2).collect::<Vec<_>>() {
+                libc::close(file);
+            }
+        }
+    }
+    in_memory_device();
+}
+
+/// A run's peak memory starts from the helper's, so let go of the code that set-up touched.
+pub fn shrink_own_memory() {
+    extern "C" fn release(
+        library: *mut libc::dl_phdr_info,
+        _: usize,
+        _: *mut libc::c_void,
+    ) -> libc::c_int {
+        let page = rustix::param::page_size();
+        // SAFETY: the loader passes a valid list of headers. Segments that are not writable hold
+        // only what is in their file, so the kernel brings back any page that is used again.
+        unsafe {
+            let library = &*library;
+            for header in std::slice::from_raw_parts(library.dlpi_phdr, library.dlpi_phnum.into()) {
+                let start =
+                    (library.dlpi_addr as usize + header.p_vaddr as usize).next_multiple_of(page);
+                let end = (library.dlpi_addr as usize
+                    + (header.p_vaddr + header.p_filesz) as usize)
+                    / page
+                    * page;
+                if header.p_type == libc::PT_LOAD && header.p_flags & libc::PF_W == 0 && start < end
+                {
+                    libc::madvise(start as *mut libc::c_void, end - start, libc::MADV_DONTNEED);
+                }
+            }
+        }
+        0
+    }
+    // SAFETY: the callback keeps no pointer.
+    unsafe { libc::dl_iterate_phdr(Some(release), std::ptr::null_mut()) };
+    super::super::contain::reset_peak_memory();
+}

@@ -1,0 +1,123 @@
+//! The judge's end of one helper.
+
+use std::ffi::{OsStr, OsString};
+use std::io;
+use std::net::Shutdown;
+use std::os::fd::{AsFd, BorrowedFd, OwnedFd};
+use std::os::unix::ffi::OsStrExt;
+use std::os::unix::net::UnixStream;
+use std::os::unix::process::CommandExt;
+use std::path::PathBuf;
+use std::process::{Child, Command, Stdio};
+use std::sync::Arc;
+
+use super::wire::{self, Greeting, Launch, Request, Setup};
+use super::{Level, Profile, Run, SCRATCH, blob, helper};
+
+/// A live helper. Dropping it ends its run and waits until it has cleaned up.
+#[derive(Debug)]
+pub struct Link {
+    pub socket: UnixStream,
+    pub profile: Arc<Profile>,
+    scratch: OsString,
+    process: Child,
+}
+
+/// Why there is no helper.
+#[derive(Debug)]
+pub enum Refusal {
+    Unavailable(String),
+    Failed(String),
+}
+
+impl From<io::Error> for Refusal {
+    fn from(error: io::Error) -> Self {
+        Self::Failed(error.to_string())
+    }
+}
+
+impl Link {
+    pub fn open(level: Level, profile: &Arc<Profile>) -> Result<Self, Refusal> {
+        let (socket, theirs) = UnixStream::pair()?;
+        let library_paths = ["LD_LIBRARY_PATH", "DYLD_FALLBACK_LIBRARY_PATH"];
+        let process = Command::new(own_binary()?)
+            .arg0("tribunal-helper")
+            .env_clear()
+            .envs(
+                library_paths.into_iter().filter_map(|name| Some((name, std::env::var_os(name)?))),
+            )
+            .env(OsStr::from_bytes(helper::MARK.to_bytes()), "1")
+            .stdin(OwnedFd::from(theirs))
+            .stdout(Stdio::null())
+            .stderr(Stdio::null())
+            .spawn()?;
+        let mut link =
+            Self { socket, profile: Arc::clone(profile), scratch: OsString::new(), process };
+        let setup = Setup {
+            level,
+            profile: Profile::clone(profile),
+            temporary: std::path::absolute(std::env::temp_dir())?.into(),
+            landlock_abi: std::env::var("TRIBUNAL_LANDLOCK_ABI")
+                .ok()
+                .and_then(|abi| abi.parse().ok()),
+        };
+        match wire::send(&link.socket, &setup, &[]).and_then(|()| wire::receive(&link.socket)) {
+            Ok((Greeting::Ready { scratch }, _)) => link.scratch = scratch,
+            Ok((Greeting::Unavailable(reason), _)) => return Err(Refusal::Unavailable(reason)),
+            Ok((Greeting::Failed(cause), _)) => return Err(Refusal::Failed(cause)),
+            // Some system-call filters kill a process where others return an error.
+            Err(_) => {
+                return Err(Refusal::Unavailable(
+                    "the helper process was killed while setting it up".into(),
+                ));
+            }
+        }
+        Ok(link)
+    }
+
+    pub fn start(&self, run: &Run, streams: &[BorrowedFd<'_>]) -> io::Result<()> {
+        for (name, content) in &run.files {
+            let file = (!name.ends_with('/')).then(|| blob::readable_copy(content)).transpose()?;
+            let file = file.as_ref().map(AsFd::as_fd);
+            wire::send(&self.socket, &Request::Place(name.clone()), file.as_slice())?;
+        }
+        let in_scratch = |before: &str, after: &[u8]| {
+            OsString::from_iter([before.as_ref(), &*self.scratch, OsStr::from_bytes(after)])
+        };
+        let argument =
+            |argument: &OsString| match argument.as_bytes().strip_prefix(SCRATCH.as_bytes()) {
+                Some(rest) => in_scratch("", rest),
+                None => argument.clone(),
+            };
+        let folders = [in_scratch("HOME=", b""), in_scratch("TMPDIR=", b"")];
+        let launch = Launch {
+            command: run.command.iter().map(argument).collect(),
+            environment: run.environment.iter().cloned().chain(folders).collect(),
+            folder: run.folder.as_ref().unwrap_or(&self.scratch).clone(),
+            cpu: run.limits.cpu,
+            wall: run.limits.wall,
+            memory: run.limits.memory.get(),
+            output: run.limits.output.get(),
+            collect: run.collect.clone(),
+        };
+        wire::send(&self.socket, &Request::Start(launch), streams)
+    }
+
+    /// Tells the helper to leave, without waiting for it.
+    pub fn dismiss(&self) {
+        // It fails only if the helper is gone already.
+        let _ = self.socket.shutdown(Shutdown::Both);
+    }
+}
+
+impl Drop for Link {
+    fn drop(&mut self) {
+        self.dismiss();
+        let _ = self.process.wait();
+    }
+}
+
+fn own_binary() -> io::Result<PathBuf> {
+    // This name still works after the file has been replaced by an upgrade.
+    if cfg!(target_os = "linux") { Ok("/proc/self/exe".into()) } else { std::env::current_exe() }
+}

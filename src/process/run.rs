@@ -1,0 +1,136 @@
+//! What to run, and what came of it.
+
+use std::ffi::OsString;
+use std::time::Duration;
+
+use serde::{Deserialize, Serialize};
+
+use super::Blob;
+use crate::units::Bytes;
+
+/// An argument that starts with this gets the run's scratch folder in its place.
+pub const SCRATCH: &str = "{scratch}";
+
+/// The threads and processes that one run may have at a time.
+pub const MOST_TASKS: usize = 512;
+
+/// What runs may touch besides the system's folders and their scratch folder.
+#[derive(Debug, Clone, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Profile {
+    /// Absolute paths of files and folders. Those that do not exist are passed over.
+    pub read: Vec<OsString>,
+    /// Folders that a compiler writes to. The first counts towards [`Self::disk`].
+    pub write: Vec<OsString>,
+    /// The bytes that a run's files may take.
+    pub disk: u64,
+}
+
+/// The limits of one run, over its whole process tree.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub struct RunLimits {
+    pub cpu: Duration,
+    /// Time spent waiting for a free core does not count.
+    pub wall: Duration,
+    pub memory: Bytes,
+    /// Applies where standard output is a file, not a pipe.
+    pub output: Bytes,
+}
+
+/// One run.
+#[derive(Debug, Clone)]
+pub struct Run {
+    /// The program's absolute path, then its arguments.
+    pub command: Vec<OsString>,
+    /// `NAME=value` entries, besides `HOME` and `TMPDIR`, which name the scratch folder.
+    pub environment: Vec<OsString>,
+    /// The working folder, where it is not the scratch folder.
+    pub folder: Option<OsString>,
+    pub limits: RunLimits,
+    /// Put in the scratch folder first, by relative path. A path that ends in `/` is a folder.
+    pub files: Vec<(String, Blob)>,
+    /// Files, and folders of files, to bring back from the scratch folder.
+    pub collect: Vec<String>,
+}
+
+/// How a process ended.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+pub enum Exit {
+    Code(i32),
+    Signal(i32),
+}
+
+/// The limit that a run broke.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+pub enum Breach {
+    Cpu,
+    Wall,
+    Memory,
+    Output,
+    /// Standard error, or one file, grew past all reason.
+    FileSize,
+    /// Its files together took more than [`Profile::disk`], or were too many.
+    Disk,
+    /// More than [`MOST_TASKS`] threads and processes.
+    Tasks,
+}
+
+/// What a run used, and how it ended.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Usage {
+    pub exit: Exit,
+    pub breach: Option<Breach>,
+    /// Whether the judge ended it on purpose.
+    pub stopped: bool,
+    pub cpu: Duration,
+    pub wall: Duration,
+    pub memory_kib: u64,
+}
+
+impl Usage {
+    /// Exit code 0, within every limit.
+    pub fn succeeded(&self) -> bool {
+        self.breach.is_none() && self.exit == Exit::Code(0)
+    }
+
+    pub fn exit_code(&self) -> Option<i32> {
+        match self.exit {
+            Exit::Code(code) => Some(code),
+            Exit::Signal(_) => None,
+        }
+    }
+
+    pub fn signal(&self) -> Option<i32> {
+        match self.exit {
+            Exit::Code(_) => None,
+            Exit::Signal(signal) => Some(signal),
+        }
+    }
+
+    /// How it ended, in words that follow the program's name: "exited with code 3".
+    pub fn describe(&self, limits: &RunLimits) -> String {
+        use crate::units::show_duration;
+        match (self.breach, self.exit) {
+            (Some(Breach::Cpu), _) => {
+                format!("used more than {} of CPU time", show_duration(limits.cpu))
+            }
+            (Some(Breach::Wall), _) => format!(
+                "was still running after {}, having used {} of CPU time",
+                show_duration(limits.wall),
+                show_duration(self.cpu)
+            ),
+            (Some(Breach::Memory), _) => format!("used more than {} of memory", limits.memory),
+            (Some(Breach::Output), _) => format!("printed more than {}", limits.output),
+            (Some(Breach::FileSize), _) => {
+                "wrote far too much to standard error or to a file".to_owned()
+            }
+            (Some(Breach::Disk), _) => "filled its scratch folder".to_owned(),
+            (Some(Breach::Tasks), _) => {
+                format!("started more than {MOST_TASKS} threads or processes")
+            }
+            (None, Exit::Code(code)) => format!("exited with code {code}"),
+            (None, Exit::Signal(signal)) => {
+                format!("was killed by {}", super::describe_signal(signal))
+            }
+        }
+    }
+}

@@ -1,0 +1,272 @@
+//! A pool of helpers at the best level that works, and the runs they make.
+
+use std::fs::File;
+use std::io;
+use std::os::fd::{AsFd, BorrowedFd};
+use std::os::unix::ffi::OsStrExt;
+use std::path::Path;
+use std::sync::{Arc, Mutex, OnceLock, PoisonError};
+use std::time::{Duration, Instant};
+
+use super::link::{Link, Refusal};
+use super::wire::{self, Reply, Request};
+use super::{Blob, Cancel, Level, Profile, Run, Usage, blob};
+use crate::diagnostic::{Diagnostic, Result};
+use crate::text;
+use crate::units::Bytes;
+
+/// Starts contained runs. Any number of threads may use it at once.
+#[derive(Debug)]
+pub struct Sandbox {
+    wanted: Option<Level>,
+    /// The level in use, and why each better one is not.
+    chosen: OnceLock<(Level, Vec<(Level, String)>)>,
+    /// The most recently used last.
+    idle: Mutex<Vec<Link>>,
+    most_idle: usize,
+    cancel: Cancel,
+}
+
+/// A run that has ended, with all its processes.
+#[derive(Debug)]
+pub struct Finished {
+    pub usage: Usage,
+    /// What [`Run::collect`] named, by path from the scratch folder.
+    pub files: Vec<(String, Blob)>,
+}
+
+/// A finished run and what it printed.
+#[derive(Debug, Clone)]
+pub struct Captured {
+    pub usage: Usage,
+    /// At most the output limit.
+    pub stdout: Blob,
+    pub stderr: Blob,
+    pub files: Vec<(String, Blob)>,
+}
+
+impl Sandbox {
+    /// With no `wanted` level, the first run finds the best one.
+    pub fn new(wanted: Option<Level>, jobs: usize) -> Result<Self> {
+        let cancel = Cancel::new().map_err(broken)?;
+        let sandbox = Self {
+            wanted,
+            chosen: OnceLock::new(),
+            idle: Mutex::default(),
+            most_idle: 4 * jobs + 4,
+            cancel,
+        };
+        if wanted.is_some() {
+            sandbox.level()?;
+        }
+        Ok(sandbox)
+    }
+
+    pub fn level(&self) -> Result<Level> {
+        Ok(self.choice()?.0)
+    }
+
+    /// The better levels that do not work here, each with the reason.
+    pub fn passed_over(&self) -> Result<&[(Level, String)]> {
+        Ok(&self.choice()?.1)
+    }
+
+    fn choice(&self) -> Result<&(Level, Vec<(Level, String)>)> {
+        loop {
+            if let Some(choice) = self.chosen.get() {
+                return Ok(choice);
+            }
+            self.open(&Arc::new(Profile { disk: 1 << 20, ..Profile::default() }))?;
+        }
+    }
+
+    pub fn cancel(&self) -> &Cancel {
+        &self.cancel
+    }
+
+    /// An error once the work is cancelled, for loops that start no runs.
+    pub fn check_cancelled(&self) -> Result<()> {
+        if self.cancel.is_cancelled() { Err(Diagnostic::interrupted()) } else { Ok(()) }
+    }
+
+    /// The most stack that runs can get, where the system does not allow an unlimited one.
+    pub fn stack_limit(&self) -> Option<Bytes> {
+        rustix::process::getrlimit(rustix::process::Resource::Stack).maximum.map(Bytes::new)
+    }
+
+    fn open(&self, profile: &Arc<Profile>) -> Result<Link> {
+        let fixed = self.chosen.get().map(|choice| choice.0).or(self.wanted);
+        let mut passed_over = Vec::new();
+        for level in
+            Level::BEST_FIRST.into_iter().filter(|&level| fixed.is_none_or(|fixed| fixed == level))
+        {
+            let opened = Link::open(level, profile);
+            self.check_cancelled()?;
+            match opened {
+                Ok(link) => {
+                    let agreed = self.chosen.get_or_init(|| (level, passed_over)).0 == level;
+                    return if agreed { Ok(link) } else { self.open(profile) };
+                }
+                Err(Refusal::Unavailable(reason)) => passed_over.push((level, reason)),
+                Err(Refusal::Failed(cause)) => {
+                    return Err(Diagnostic::harness(format!("cannot set up the sandbox: {cause}"))
+                        .with_help("`tribunal doctor` shows what works on this machine"));
+                }
+            }
+        }
+        let (level, reason) = passed_over.pop().unwrap_or((Level::None, String::new()));
+        Err(Diagnostic::harness(format!("the sandbox level `{level}` is not available: {reason}"))
+            .with_help(format!(
+                "{}; `--sandbox auto` takes the best level that works",
+                level.remedy()
+            )))
+    }
+
+    /// Starts a run whose descriptors 0, 1, 2, ... are `streams`.
+    pub fn start(
+        &self,
+        profile: &Arc<Profile>,
+        run: &Run,
+        streams: &[BorrowedFd<'_>],
+    ) -> Result<Running<'_>> {
+        self.check_cancelled()?;
+        let reused = {
+            let mut idle = self.idle.lock().unwrap_or_else(PoisonError::into_inner);
+            let found = idle.iter().rposition(|link| link.profile == *profile);
+            found.map(|at| idle.remove(at))
+        };
+        let link = reused.map_or_else(|| self.open(profile), Ok)?;
+        link.start(run, streams).map_err(broken)?;
+        let program =
+            run.command.first().map(|program| program.as_bytes().to_vec()).unwrap_or_default();
+        Ok(Running { sandbox: self, link, program })
+    }
+
+    /// Runs to the end on `input`.
+    pub fn capture(&self, profile: &Arc<Profile>, run: &Run, input: &[u8]) -> Result<Captured> {
+        let stdin = blob::readable_copy(input).map_err(broken)?;
+        let stdout = blob::memory_file().map_err(broken)?;
+        let stderr = blob::memory_file().map_err(broken)?;
+        let Finished { usage, files } =
+            self.start(profile, run, &[stdin.as_fd(), stdout.as_fd(), stderr.as_fd()])?.wait()?;
+        let stdout = Blob::of_file(&stdout, run.limits.output.get()).map_err(broken)?;
+        let stderr = Blob::of_file(&stderr, u64::MAX).map_err(broken)?;
+        Ok(Captured { usage, stdout, stderr, files })
+    }
+
+    /// The first of `files` that can be read or has closed; none once `timeout` has passed.
+    /// A [`Running`] is readable when it has ended. Cancelling ends the wait with an error.
+    pub fn first_readable(
+        &self,
+        files: &[BorrowedFd<'_>],
+        timeout: Option<Duration>,
+    ) -> Result<Option<usize>> {
+        let deadline = timeout.map(|timeout| Instant::now() + timeout);
+        loop {
+            let left = deadline.map(|deadline| deadline.saturating_duration_since(Instant::now()));
+            let ready =
+                wire::first_readable(files.iter().copied().chain(self.cancel.alarms()), left)
+                    .map_err(broken)?;
+            self.check_cancelled()?;
+            if ready.is_some() || left == Some(Duration::ZERO) {
+                return Ok(ready);
+            }
+        }
+    }
+
+    fn take_back(&self, link: Link) {
+        let mut idle = self.idle.lock().unwrap_or_else(PoisonError::into_inner);
+        idle.push(link);
+        let oldest = (idle.len() > self.most_idle).then(|| idle.remove(0));
+        drop(idle);
+        drop(oldest);
+    }
+}
+
+impl Drop for Sandbox {
+    fn drop(&mut self) {
+        // Let the helpers leave together, not one after another.
+        self.idle.get_mut().unwrap_or_else(PoisonError::into_inner).iter().for_each(Link::dismiss);
+    }
+}
+
+/// A run in progress. Dropping it kills the run.
+#[derive(Debug)]
+pub struct Running<'a> {
+    sandbox: &'a Sandbox,
+    link: Link,
+    program: Vec<u8>,
+}
+
+impl Running<'_> {
+    pub fn wait(self) -> Result<Finished> {
+        let mut files = Vec::new();
+        let ending = loop {
+            self.sandbox.first_readable(&[self.as_fd()], None)?;
+            match wire::receive(&self.link.socket).map_err(broken)? {
+                (Reply::File(name), received) => {
+                    for file in received {
+                        files.push((
+                            name.clone(),
+                            Blob::of_file(&File::from(file), u64::MAX).map_err(broken)?,
+                        ));
+                    }
+                }
+                (Reply::Ended(usage), _) => break Ok(Finished { usage, files }),
+                (Reply::NotStarted(step, errno), _) => {
+                    break Err(not_started(&self.program, &step, errno));
+                }
+            }
+        };
+        if ending.is_ok() {
+            self.sandbox.take_back(self.link);
+        }
+        ending
+    }
+
+    /// Kills the run unless it has ended. [`Usage::stopped`] tells which it was.
+    pub fn stop(self) -> Result<Finished> {
+        wire::send(&self.link.socket, &Request::Stop, &[]).map_err(broken)?;
+        self.wait()
+    }
+}
+
+impl AsFd for Running<'_> {
+    fn as_fd(&self) -> BorrowedFd<'_> {
+        self.link.socket.as_fd()
+    }
+}
+
+fn broken(error: io::Error) -> Diagnostic {
+    if super::interrupted() {
+        return Diagnostic::interrupted();
+    }
+    let cause = match error.kind() {
+        io::ErrorKind::UnexpectedEof
+        | io::ErrorKind::BrokenPipe
+        | io::ErrorKind::ConnectionReset => "its helper process ended".to_owned(),
+        _ => error.to_string(),
+    };
+    Diagnostic::harness(format!("a run could not be completed: {cause}"))
+        .with_help("check the machine's free memory and its limits on processes and open files, or lower --jobs")
+}
+
+fn not_started(program: &[u8], step: &str, errno: i32) -> Diagnostic {
+    let program = text::show_path(Path::new(std::ffi::OsStr::from_bytes(program)));
+    let help = match errno {
+        libc::EACCES => {
+            "check that the file is executable (`chmod +x`) and its disk is not mounted `noexec`; \
+             if it needs an interpreter from outside the system's folders, open that with --allow-read"
+        }
+        libc::ENOENT => {
+            "its interpreter or loader is missing, or hidden by the sandbox; --allow-read opens a folder"
+        }
+        libc::ENOEXEC => "it is not a program for this machine; a script needs a `#!` line",
+        _ => "`tribunal doctor` shows what works on this machine",
+    };
+    Diagnostic::harness(format!(
+        "cannot start {program}: {step}: {}",
+        io::Error::from_raw_os_error(errno)
+    ))
+    .with_help(help)
+}
