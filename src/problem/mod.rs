@@ -3,7 +3,9 @@
 mod case;
 mod expect;
 mod limits;
+mod locate;
 mod model;
+mod native;
 pub mod package;
 mod role;
 pub mod scoring;
@@ -11,5 +13,7 @@ pub mod scoring;
 pub use case::*;
 pub use expect::*;
 pub use limits::*;
+pub use locate::{Location, discover, locate, workspace_root};
 pub use model::*;
+pub use native::{Overrides, SPEC_SCHEMA, layout};
 pub use role::*;

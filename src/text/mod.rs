@@ -7,5 +7,6 @@ mod show;
 pub use decode::{Encoding, normalize, read_text};
 pub use order::natural_order;
 pub use show::{
-    clip, count, escape, escape_block, grouped, head, shell_word, show_path, tail, tail_of_line,
+    clip, count, escape, escape_block, grouped, head, name, shell_word, show_path, tail,
+    tail_of_line,
 };

@@ -106,6 +106,14 @@ pub fn show_path(path: &Path) -> String {
     }
 }
 
+/// A path as the name of a case, a solution or a problem: itself, unless it needs escapes.
+pub fn name(path: &Path) -> String {
+    match path.to_str() {
+        Some(plain) if plain.bytes().all(|byte| matches!(byte, b' '..=b'~')) => plain.to_owned(),
+        _ => escape(path.as_os_str().as_encoded_bytes()),
+    }
+}
+
 /// A word quoted, where it needs it, so that it can be pasted into a shell.
 pub fn shell_word(word: &str) -> String {
     let plain = |c: char| c.is_alphanumeric() || "_-+./:=@,%".contains(c);

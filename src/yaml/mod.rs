@@ -3,6 +3,7 @@
 
 mod nesting;
 mod parse;
+mod typed;
 
 use std::fmt::Display;
 use std::ops::Range;
@@ -13,7 +14,7 @@ use crate::diagnostic::{Diagnostic, Place, Result, suggest};
 use crate::text;
 use crate::units::Bytes;
 
-const LARGEST_FILE: Bytes = Bytes::mib(16);
+pub const LARGEST_FILE: Bytes = Bytes::mib(16);
 
 /// One parsed file.
 #[derive(Debug)]
@@ -141,47 +142,6 @@ impl<'a> Node<'a> {
         }
     }
 
-    /// The text of a value in a block map as it was typed, also where YAML would see a list
-    /// (`[1,2]`) or join its lines with blanks. Quoted and `|` text is what YAML says it is.
-    pub fn as_typed(&self) -> Result<String> {
-        let source = self.document.source.as_str();
-        let typed = self
-            .key
-            .and_then(Tree::first_span)
-            .filter(|_| self.tree.span.is_none())
-            .and_then(|key| {
-                let before =
-                    &source[source[..key.start].rfind('\n').map_or(0, |at| at + 1)..key.start];
-                let mut lines =
-                    source[key.end..].trim_start_matches(' ').strip_prefix(':')?.split('\n');
-                let first = lines.next()?.trim();
-                let deeper = |line: &&str| {
-                    line.trim().is_empty() || line.len() - line.trim_start().len() > before.len()
-                };
-                let rest = lines.take_while(deeper).map(str::trim);
-                let typed = std::iter::once(first).chain(rest).collect::<Vec<_>>().join("\n");
-                before.bytes().all(|byte| b" -".contains(&byte)).then(|| typed.trim().to_owned())
-            });
-        match typed {
-            Some(typed) if self.is_list() && typed.starts_with('[') => {
-                let comment =
-                    typed.rfind(']').filter(|&end| typed[end + 1..].trim_start().starts_with('#'));
-                Ok(typed[..comment.map_or(typed.len(), |end| end + 1)].to_owned())
-            }
-            Some(typed)
-                if self.text().is_ok()
-                    && !typed.starts_with(['|', '>', '"', '\'', '*', '&', '!']) =>
-            {
-                let code =
-                    |line: &'_ str| line.split(" #").next().unwrap_or(line).trim_end().to_owned();
-                let lines: Vec<_> =
-                    typed.lines().filter(|line| !line.starts_with('#')).map(code).collect();
-                Ok(lines.join("\n").trim().to_owned())
-            }
-            _ => self.text().map(str::to_owned),
-        }
-    }
-
     /// A scalar read by `parse`, whose error becomes the message.
     pub fn parse_with<T, E: Display>(&self, parse: impl FnOnce(&str) -> Result<T, E>) -> Result<T> {
         parse(self.text()?).map_err(|cause| self.error(cause.to_string()))
@@ -269,7 +229,7 @@ impl<'a> Node<'a> {
 }
 
 /// The values of a map, by key.
-#[derive(Debug, Clone)]
+#[derive(Debug, Clone, Default)]
 pub struct Fields<'a>(Vec<(Node<'a>, Node<'a>)>);
 
 impl<'a> Fields<'a> {
@@ -278,6 +238,10 @@ impl<'a> Fields<'a> {
             .iter()
             .find(|(key, _)| key.text().is_ok_and(|key| key == name))
             .map(|(_, value)| *value)
+    }
+
+    pub fn keys(&self) -> impl Iterator<Item = &'a str> {
+        self.0.iter().filter_map(|(key, _)| key.text().ok())
     }
 
     /// The value of `name` as `read` takes it, if the key is there.

@@ -1,0 +1,252 @@
+//! Which problem is meant, and which problems are below a folder.
+
+use std::collections::HashMap;
+use std::fs;
+use std::path::{Component, Path, PathBuf};
+
+use super::native::{self, layout};
+use super::{Overrides, Problem, package};
+use crate::diagnostic::{Diagnostic, Result, suggest};
+use crate::text::{self, show_path};
+
+/// A problem that has been found and not yet read.
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub struct Location {
+    id: String,
+    /// Absolute: the problem's folder, or a package's archive.
+    path: PathBuf,
+    kind: Kind,
+}
+
+#[derive(Debug, Clone, PartialEq, Eq)]
+enum Kind {
+    Spec(PathBuf),
+    Package,
+    /// A folder with no spec.
+    Plain,
+}
+
+impl Location {
+    fn new(path: PathBuf, kind: Kind) -> Self {
+        let is_archive = kind == Kind::Package && path.is_file();
+        let name = if is_archive { path.file_stem() } else { path.file_name() };
+        let id = name.map_or_else(|| "problem".to_owned(), |it| text::name(Path::new(it)));
+        Self { id, path, kind }
+    }
+
+    /// The problem that a spec or a package's files make of `folder`.
+    fn described(folder: &Path) -> Option<Self> {
+        let kind = match layout::spec_in(folder) {
+            Some(spec) => Kind::Spec(spec),
+            None if package::detect(folder) => Kind::Package,
+            None => return None,
+        };
+        Some(Self::new(folder.to_owned(), kind))
+    }
+
+    fn of_folder(folder: PathBuf) -> Self {
+        Self::described(&folder).unwrap_or_else(|| Self::new(folder, Kind::Plain))
+    }
+
+    pub fn id(&self) -> &str {
+        &self.id
+    }
+
+    /// The problem's folder, or a package's archive.
+    pub fn path(&self) -> &Path {
+        &self.path
+    }
+
+    /// Reads the problem. An archive is unpacked below `unpack_dir`.
+    pub fn load(&self, overrides: &Overrides, unpack_dir: &Path) -> Result<Problem> {
+        let mut problem = match &self.kind {
+            Kind::Spec(spec) => native::load(&self.path, Some(spec), overrides)?,
+            Kind::Plain => native::load(&self.path, None, overrides)?,
+            Kind::Package => {
+                let mut problem = package::load(&self.path, unpack_dir)?;
+                native::override_package(&mut problem, overrides)?;
+                problem
+            }
+        };
+        problem.id.clone_from(&self.id);
+        Ok(problem)
+    }
+
+    /// The error for a command that needs cases when `problem` has none.
+    pub fn no_cases(&self, problem: &Problem) -> Diagnostic {
+        let ids = if self.kind == Kind::Plain { workspace_ids(&self.path) } else { Vec::new() };
+        if let Some(first) = ids.first().filter(|_| !ids.contains(&self.id)) {
+            let help = format!(
+                "name one, as in `-p {}`; `tribunal list` shows all",
+                text::shell_word(first)
+            );
+            return Diagnostic::usage("no problem is chosen, and this folder is not one")
+                .with_help(help);
+        }
+        let folder = show_path(problem.cases_dir.as_ref().unwrap_or(&self.path));
+        let place = if folder == "." { "this folder".to_owned() } else { folder };
+        Diagnostic::usage(format!("there are no cases in {place}")).with_help(
+            "add pairs such as 1.in and 1.out, there or in test/, or choose a problem with -p",
+        )
+    }
+}
+
+/// The problem that `problem` names; else the one whose folder holds `solution`; else the
+/// current folder.
+pub fn locate(problem: Option<&Path>, solution: Option<&Path>) -> Result<Location> {
+    if let Some(problem) = problem {
+        return named(problem);
+    }
+    let current = absolute(Path::new("."))?;
+    let beside = solution.map(absolute).transpose()?;
+    let holder = beside.as_deref().and_then(Path::parent).and_then(around);
+    Ok(holder.or_else(|| around(&current)).unwrap_or_else(|| Location::new(current, Kind::Plain)))
+}
+
+/// The problem that `folder` is, or is a part of.
+fn around(folder: &Path) -> Option<Location> {
+    let plain = |folder: &Path| {
+        native::has_cases(folder).then(|| Location::new(folder.to_owned(), Kind::Plain))
+    };
+    // Stray case files among a problem's solutions do not make a problem of their own.
+    let named_solutions =
+        |above: &&Path| above.ends_with("solutions") || above.ends_with("submissions");
+    let owner = folder.ancestors().find(named_solutions).and_then(Path::parent);
+    Location::described(folder)
+        .or_else(|| owner.and_then(Location::described))
+        .or_else(|| plain(folder))
+        .or_else(|| folder.ancestors().skip(1).find_map(Location::described))
+        .or_else(|| owner.and_then(plain))
+}
+
+fn named(problem: &Path) -> Result<Location> {
+    let path = absolute(problem)?;
+    if let Some(location) = path.is_dir().then(|| Location::described(&path)).flatten() {
+        return Ok(location);
+    }
+    let current = absolute(Path::new("."))?;
+    let is_id = problem.components().all(|part| matches!(part, Component::Normal(_)));
+    let problems = workspace_root(&current).filter(|_| is_id).map(|it| it.join(layout::PROBLEMS));
+    let by_id = problems.as_ref().map(|problems| problems.join(problem));
+    if let Some(folder) = by_id.filter(|folder| folder.is_dir()) {
+        return Ok(Location::of_folder(folder));
+    }
+    match fs::metadata(&path) {
+        Ok(found) if found.is_dir() => return Ok(Location::new(path, Kind::Plain)),
+        Ok(_) if package::detect(&path) || layout::is_yaml(&path) => return Ok(of_file(path)),
+        Err(error) if error.kind() != std::io::ErrorKind::NotFound => {
+            return Err(Diagnostic::file("read", &path, &error));
+        }
+        _ => {}
+    }
+    let typed = text::name(problem);
+    let known = problems.and_then(|problems| discover(&problems).ok()).unwrap_or_default();
+    let alike: Vec<_> =
+        known.iter().filter(|it| it.id.rsplit('/').next() == Some(&typed)).collect();
+    let ids: Vec<_> = known.iter().map(Location::id).collect();
+    let help = match alike[..] {
+        [only] => return Ok(only.clone()),
+        [first, ..] => format!("several have that name; write one in full, as `{}`", first.id),
+        [] if ids.is_empty() => "name a spec.yaml, a folder of cases, or a package".to_owned(),
+        [] => suggest(&typed, &ids),
+    };
+    let cause = if path.exists() { "is a file of another kind" } else { "was not found" };
+    let message = format!("the problem `{}` {cause}", text::clip(typed.as_bytes(), 200));
+    Err(Diagnostic::usage(message).with_help(help))
+}
+
+fn of_file(file: PathBuf) -> Location {
+    let folder = file.parent().unwrap_or(&file).to_owned();
+    let describes_folder = layout::is_yaml(&file) || file.ends_with("problem.xml");
+    match package::detect(&file) {
+        true if describes_folder => Location::new(folder, Kind::Package),
+        true => Location::new(file, Kind::Package),
+        false => Location::new(folder, Kind::Spec(file)),
+    }
+}
+
+/// Every problem and package in or below `folder`, in natural order of their paths.
+pub fn discover(folder: &Path) -> Result<Vec<Location>> {
+    let top = absolute(folder)?;
+    if top.is_file() {
+        return named(&top).map(|location| vec![location]);
+    }
+    let mut found = Vec::new();
+    let mut walk = walkdir::WalkDir::new(&top).follow_links(true).into_iter();
+    let mut links = std::collections::HashSet::new();
+    while let Some(entry) = walk.next() {
+        let entry = match entry {
+            Ok(entry) => entry,
+            // A link that leads nowhere, or in a circle, holds no further problem.
+            Err(error) if error.depth() > 0 && error.path().is_none_or(Path::is_symlink) => {
+                continue;
+            }
+            Err(error) => return Err(layout::walk_error(error, &top)),
+        };
+        let path = entry.path();
+        if !entry.file_type().is_dir() {
+            let archive = path.extension().is_some_and(|it| it == "zip" || it == "kpp");
+            // An archive beside its unpacked folder is the same problem.
+            if archive && package::detect(path) && !package::detect(&path.with_extension("")) {
+                found.push(Location::new(entry.into_path(), Kind::Package));
+            }
+            continue;
+        }
+        let seen = entry.path_is_symlink() && !links.insert(fs::canonicalize(path).ok());
+        if seen || entry.depth() > 0 && layout::holds_no_problems(path) {
+            walk.skip_current_dir();
+        } else if let Some(location) = Location::described(path).or_else(|| without_spec(path)) {
+            found.push(location);
+            walk.skip_current_dir();
+        }
+    }
+    let shown = |it: &Location| text::name(it.path.strip_prefix(&top).unwrap_or(&it.path));
+    let mut found: Vec<_> = found.into_iter().map(|it| (shown(&it), it)).collect();
+    found.sort_by(|a, b| text::natural_order(&a.0, &b.0));
+    Ok(with_distinct_ids(found))
+}
+
+/// A folder with no spec is a problem where its place or its solutions say that it is meant as one.
+fn without_spec(folder: &Path) -> Option<Location> {
+    let listed = folder.parent().is_some_and(|parent| parent.ends_with(layout::PROBLEMS));
+    let meant = listed || folder.join(layout::SOLUTIONS).is_dir();
+    (meant && native::has_cases(folder)).then(|| Location::new(folder.to_owned(), Kind::Plain))
+}
+
+/// Problems whose folders have the same name go by their paths.
+fn with_distinct_ids(found: Vec<(String, Location)>) -> Vec<Location> {
+    let mut uses: HashMap<String, usize> = HashMap::new();
+    for (_, location) in &found {
+        *uses.entry(location.id.clone()).or_default() += 1;
+    }
+    let rename = |(path, location): (String, Location)| match uses[&location.id] {
+        1 => location,
+        _ => {
+            Location { id: path.strip_prefix("problems/").unwrap_or(&path).to_owned(), ..location }
+        }
+    };
+    found.into_iter().map(rename).collect()
+}
+
+/// The nearest folder at or above `from` that has a `tribunal.yaml` or a `problems/` in use.
+pub fn workspace_root(from: &Path) -> Option<PathBuf> {
+    layout::workspace_of(&absolute(from).ok()?).map(Path::to_owned)
+}
+
+fn workspace_ids(from: &Path) -> Vec<String> {
+    let found = workspace_root(from).and_then(|root| discover(&root.join(layout::PROBLEMS)).ok());
+    found.unwrap_or_default().into_iter().map(|location| location.id).collect()
+}
+
+/// Keeps the names of links, since they give ids, except where `..` has to be resolved.
+pub(super) fn absolute(path: &Path) -> Result<PathBuf> {
+    let full = std::path::absolute(path).map_err(|error| Diagnostic::file("find", path, &error))?;
+    let mut plain = PathBuf::new();
+    for part in full.components() {
+        plain.push(part);
+        if part == Component::ParentDir {
+            plain = fs::canonicalize(&plain).unwrap_or(plain);
+        }
+    }
+    Ok(plain)
+}

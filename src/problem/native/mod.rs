@@ -1,0 +1,48 @@
+//! Tribunal's own format: a folder with cases, and perhaps a `spec.yaml` and solutions.
+
+mod case_file;
+mod cases;
+pub mod layout;
+mod overrides;
+mod shape;
+mod solutions;
+mod spec;
+
+use std::path::Path;
+
+use super::Problem;
+use super::scoring::Scoring;
+use crate::diagnostic::Result;
+use crate::yaml::{Document, Fields};
+pub(super) use cases::has_cases;
+pub use overrides::Overrides;
+pub use spec::SPEC_SCHEMA;
+
+/// Loads the problem in the folder `root`. Both paths are absolute.
+pub(super) fn load(root: &Path, spec: Option<&Path>, overrides: &Overrides) -> Result<Problem> {
+    let document = spec.map(Document::read).transpose()?;
+    let fields =
+        document.as_ref().map(|it| spec::fields(it.root())).transpose()?.unwrap_or_default();
+    let mut problem = Problem {
+        root: root.to_owned(),
+        spec: spec.map(Path::to_owned),
+        workspace: layout::workspace_of(root).map(Path::to_owned),
+        ..Problem::default()
+    };
+    spec::read(&mut problem, &fields)?;
+    shape::read(&mut problem, &fields, overrides, None)?;
+    cases::load(&mut problem, spec::cases_folder(&fields, root)?)?;
+    solutions::load(&mut problem, fields.get("expect"))?;
+    overrides.apply(&mut problem)?;
+    if let Some(groups) = fields.get("groups") {
+        let names: Vec<_> = problem.cases.iter().map(|case| case.name.as_str()).collect();
+        problem.scoring = Scoring::read(groups, &names)?;
+    }
+    Ok(problem)
+}
+
+/// Applies the flags to a problem that came from a package.
+pub(super) fn override_package(problem: &mut Problem, overrides: &Overrides) -> Result<()> {
+    shape::read(problem, &Fields::default(), overrides, Some(problem.notation))?;
+    overrides.apply(problem)
+}

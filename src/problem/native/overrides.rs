@@ -1,0 +1,101 @@
+//! The flags that take the place of a spec's keys.
+
+use std::path::{Path, PathBuf};
+use std::time::Duration;
+
+use crate::compare::{Mode, Rules};
+use crate::diagnostic::{Diagnostic, Result};
+use crate::notation::Notation;
+use crate::problem::locate::absolute;
+use crate::problem::{Comparison, Problem, Protocol, Role};
+use crate::program::Source;
+use crate::units::Bytes;
+
+/// Settings that win over a problem's own. Paths are from the current folder.
+#[derive(Debug, Clone, Default)]
+pub struct Overrides {
+    pub time: Option<Duration>,
+    pub memory: Option<Bytes>,
+    /// Also sets the problem's own checker aside.
+    pub compare: Option<Mode>,
+    pub ignore_case: Option<bool>,
+    pub tolerance: Option<f64>,
+    pub checker: Option<PathBuf>,
+    pub interactor: Option<PathBuf>,
+    pub validator: Option<PathBuf>,
+    /// Of the checker, interactor and validator that are given here.
+    pub protocol: Option<Protocol>,
+    pub generator: Option<PathBuf>,
+    pub reference: Option<PathBuf>,
+    /// The text of a description.
+    pub input: Option<String>,
+    /// The text of a signature.
+    pub function: Option<String>,
+    pub notation: Option<Notation>,
+}
+
+impl Overrides {
+    /// Applies all but `input`, `function` and `notation`, which decide how cases are read.
+    pub(super) fn apply(&self, problem: &mut Problem) -> Result<()> {
+        if let Some(time) = self.time {
+            let limits = &mut problem.limits;
+            // A stated wall limit must not cut a longer time limit short.
+            limits.wall = limits.wall.filter(|_| time <= limits.time);
+            (limits.time, problem.timing) = (time, None);
+        }
+        problem.limits.memory = self.memory.unwrap_or(problem.limits.memory);
+        if self.compare.is_some() || self.checker.is_some() {
+            (problem.checker, problem.more_checkers) = (None, Vec::new());
+        }
+        problem.checker = self.role("--checker", &self.checker)?.or(problem.checker.take());
+        problem.interactor =
+            self.role("--interactor", &self.interactor)?.or(problem.interactor.take());
+        if let Some(validator) = self.role("--validator", &self.validator)? {
+            problem.validators = vec![validator];
+        }
+        problem.generator = program("--generator", &self.generator)?.or(problem.generator.take());
+        problem.reference = program("--reference", &self.reference)?.or(problem.reference.take());
+        self.apply_rules(problem);
+        Ok(())
+    }
+
+    fn role(&self, flag: &str, path: &Option<PathBuf>) -> Result<Option<Role>> {
+        Ok(program(flag, path)?.map(|source| Role::new(source, self.protocol.unwrap_or_default())))
+    }
+
+    fn apply_rules(&self, problem: &mut Problem) {
+        if self.compare.is_none() && self.ignore_case.is_none() && self.tolerance.is_none() {
+            return;
+        }
+        let own = match &problem.compare {
+            Comparison::Rules(rules) => rules.clone(),
+            Comparison::Kattis => {
+                let first = problem.cases.first().map(|case| problem.setting_of(case));
+                let rules = &first.unwrap_or(&problem.case_setting).tokens;
+                Rules {
+                    mode: if rules.space_change_sensitive { Mode::Exact } else { Mode::Tokens },
+                    ignore_case: !rules.case_sensitive && self.compare.is_none(),
+                    tolerance: rules.absolute.or(rules.relative),
+                }
+            }
+        };
+        problem.compare = Comparison::Rules(Rules {
+            mode: self.compare.unwrap_or(own.mode),
+            ignore_case: self.ignore_case.unwrap_or(own.ignore_case),
+            tolerance: self.tolerance.or(own.tolerance),
+        });
+        if problem.checker.is_some() || problem.interactor.is_some() {
+            let message = "--compare, --tolerance and --ignore-case have no effect here";
+            let help = "a checker or an interactor decides; `--compare tokens` sets a spec's checker aside";
+            problem.warnings.push(Diagnostic::usage(message).with_help(help));
+        }
+    }
+}
+
+fn program(flag: &str, path: &Option<PathBuf>) -> Result<Option<Source>> {
+    let find = |path: &Path| match path.metadata() {
+        Ok(_) => absolute(path).map(Source::at),
+        Err(error) => Err(Diagnostic::file("read", path, &error).context(flag)),
+    };
+    path.as_deref().map(find).transpose()
+}

@@ -1,0 +1,88 @@
+//! What a problem's inputs look like: `input`, `function` and `notation`, which must agree.
+
+use super::Overrides;
+use crate::diagnostic::{Diagnostic, Result, suggest};
+use crate::notation::{Function, Notation};
+use crate::problem::{Comparison, Problem};
+use crate::text;
+use crate::yaml::{Fields, Node};
+
+/// `stored` is the notation of the stored cases, where their format fixes it.
+pub fn read(
+    problem: &mut Problem,
+    spec: &Fields<'_>,
+    overrides: &Overrides,
+    stored: Option<Notation>,
+) -> Result<()> {
+    let function = Given::of(spec, "function", overrides.function.as_deref());
+    let input = Given::of(spec, "input", overrides.input.as_deref());
+    problem.function = function.map(|given| given.parse(Function::parse)).transpose()?;
+
+    // A spec that implies LeetCode's notation has cases in it, whatever `--input` adds.
+    let in_spec = spec.get("function").is_some() && spec.get("input").is_none();
+    let implied = in_spec || function.is_some() && input.is_none();
+    let default = stored.unwrap_or(if implied { Notation::Leetcode } else { Notation::Plain });
+    problem.notation = overrides.notation.or(spec.read("notation", notation)?).unwrap_or(default);
+
+    let (Some(signature), Some(given)) = (&problem.function, function) else { return Ok(()) };
+    match (signature.params(), input, problem.notation) {
+        (None, Some(input), _) => {
+            return Err(input
+                .error("the calls to a class cannot be described by `input`")
+                .with_help("remove `input`, and use a `generator` for stress tests"));
+        }
+        (None, None, Notation::Plain) => {
+            return Err(given
+                .error("a class needs its cases in LeetCode's notation")
+                .with_help("use the notation `leetcode`"));
+        }
+        (Some(_), None, Notation::Plain) => {
+            return Err(given
+                .error("in plain notation, only an `input` can tell a function's arguments")
+                .with_help("describe the input, or use the notation `leetcode`"));
+        }
+        _ => {}
+    }
+    if let Comparison::Rules(rules) = &mut problem.compare {
+        rules.tolerance = rules.tolerance.or(signature.default_tolerance());
+    }
+    Ok(())
+}
+
+fn notation(node: Node<'_>) -> Result<Notation> {
+    match node.text()? {
+        "plain" => Ok(Notation::Plain),
+        "leetcode" => Ok(Notation::Leetcode),
+        other => Err(node
+            .error(format!("unknown notation `{}`", text::clip(other.as_bytes(), 40)))
+            .with_help(suggest(other, &["plain", "leetcode"]))),
+    }
+}
+
+/// Text in a small language of its own, from a flag or else from the spec.
+#[derive(Clone, Copy)]
+enum Given<'a> {
+    Flag { key: &'a str, text: &'a str },
+    Spec(Node<'a>),
+}
+
+impl<'a> Given<'a> {
+    fn of(spec: &Fields<'a>, key: &'a str, flag: Option<&'a str>) -> Option<Self> {
+        flag.map(|text| Self::Flag { key, text }).or(spec.get(key).map(Self::Spec))
+    }
+
+    /// `parse` takes the text's origin and the text.
+    fn parse<T>(self, parse: impl FnOnce(&str, &str) -> Result<T>) -> Result<T> {
+        match self {
+            Self::Flag { key, text } => parse(&format!("--{key}"), text),
+            Self::Spec(node) => parse("spec", node.text()?).map_err(|error| node.relocate(error)),
+        }
+    }
+
+    fn error(self, message: &str) -> Diagnostic {
+        match self {
+            Self::Flag { key, .. } => Diagnostic::usage(format!("--{key}: {message}")),
+            Self::Spec(node) => node.error(message),
+        }
+    }
+}

@@ -1,0 +1,137 @@
+//! A problem's own solutions, and what `expect` says of each.
+
+use std::path::{Path, PathBuf};
+
+use super::layout::{self, SOLUTIONS};
+use crate::diagnostic::{Result, nearest};
+use crate::problem::{Expectation, PathGlob, Problem, Solution};
+use crate::program::Source;
+use crate::text;
+use crate::yaml::Node;
+
+/// Notes, data, headers, backups and what builds leave behind.
+const NOT_PROGRAMS: &str = "md markdown txt rst adoc org tex pdf html png jpg jpeg gif svg log csv \
+    in out ans yaml yml json toml xml ini cfg lock mod sum iml h hh hpp hxx h++ inc inl pyi \
+    bak orig rej old save swp swo tmp o obj a so d gch pch pdb class pyc pyo zip gz tar";
+const NOTES: [&str; 7] = ["readme", "license", "notes", "todo", "makefile", "thumbs", "__init__"];
+
+/// Lists `solutions/`, the reference and the brute force, and files that `expect` names.
+pub fn load(problem: &mut Problem, expect: Option<Node<'_>>) -> Result<()> {
+    let entries = expect.map(|node| node.entries()).transpose()?.unwrap_or_default();
+    let rules: Vec<_> = entries.into_iter().map(Rule::read).collect::<Result<_>>()?;
+    let mut paths = in_folder(problem)?;
+    let stated =
+        [&problem.reference, &problem.brute].into_iter().flatten().filter_map(Source::path);
+    for program in stated {
+        // The files of a program that is a folder are not solutions of their own.
+        paths.retain(|path| !path.starts_with(program));
+        paths.push(program.to_owned());
+    }
+    for rule in &rules {
+        let path = problem.root.join(rule.pattern);
+        if !paths.contains(&path) && path.is_file() {
+            paths.push(path);
+        }
+    }
+    let name = |path: &Path| text::name(path.strip_prefix(&problem.root).unwrap_or(path));
+    let mut named: Vec<_> = paths.into_iter().map(|path| (name(&path), path)).collect();
+    named.sort_by(|a, b| text::natural_order(&a.0, &b.0));
+    let names: Vec<_> = named.iter().map(|(name, _)| name.as_str()).collect();
+    if let Some(idle) = rules.iter().find(|rule| !names.iter().any(|name| rule.covers(name))) {
+        let help = match nearest(idle.pattern, names.iter().copied()) {
+            Some(name) => format!("did you mean `{name}`?"),
+            None => {
+                "give a path or a glob from the spec's folder, such as `solutions/slow.*`".into()
+            }
+        };
+        let pattern = text::clip(idle.pattern.as_bytes(), 200);
+        return Err(idle.key.error(format!("`{pattern}` matches no solution")).with_help(help));
+    }
+    for (name, path) in named {
+        let stated =
+            |program: &Option<Source>| program.clone().filter(|it| it.path() == Some(&path));
+        let (reference, brute) = (stated(&problem.reference), stated(&problem.brute));
+        let expect = match expected_of(&name, &rules)? {
+            Some(expect) => expect,
+            None if brute.is_some() && reference.is_none() => Expectation::brute(),
+            None => Expectation::accepted(),
+        };
+        let file = || Source::new(crate::program::Code::File(path.clone()));
+        let source = reference.or(brute).unwrap_or_else(file);
+        problem.solutions.push(Solution { name, source, expect });
+    }
+    Ok(())
+}
+
+fn in_folder(problem: &mut Problem) -> Result<Vec<PathBuf>> {
+    let folder = problem.root.join(SOLUTIONS);
+    let roles =
+        [&problem.checker, &problem.interactor].into_iter().flatten().chain(&problem.validators);
+    let helpers: Vec<_> =
+        roles.map(|role| &role.source).chain(&problem.generator).filter_map(Source::path).collect();
+    let mut paths = Vec::new();
+    if folder.is_dir() {
+        layout::walk(&folder, usize::MAX, &mut problem.warnings, |path, kind| {
+            if is_program(&path) && !helpers.iter().any(|helper| path.starts_with(helper)) {
+                layout::require_file(&path, kind)?;
+                paths.push(path);
+            }
+            Ok(())
+        })?;
+    }
+    Ok(paths)
+}
+
+fn is_program(path: &Path) -> bool {
+    let stem = path.file_stem().unwrap_or_default();
+    let is_note = || NOTES.iter().any(|note| stem.eq_ignore_ascii_case(note));
+    match path.extension() {
+        None => !is_note(),
+        Some(extension) if extension == "db" || stem == "__init__" => !is_note(),
+        Some(extension) => !NOT_PROGRAMS.split(' ').any(|it| extension.eq_ignore_ascii_case(it)),
+    }
+}
+
+/// One entry of `expect`.
+struct Rule<'a> {
+    key: Node<'a>,
+    pattern: &'a str,
+    glob: Option<PathGlob>,
+    expect: Expectation,
+}
+
+impl<'a> Rule<'a> {
+    fn read((key, value): (Node<'a>, Node<'a>)) -> Result<Self> {
+        let pattern = key.text()?.trim_start_matches("./").trim_end_matches('/');
+        let glob = pattern.contains(['*', '?', '[', '{']).then(|| PathGlob::new(pattern));
+        let glob = glob.transpose().map_err(|error| {
+            key.error(format!("not a valid glob: {}", error.kind()))
+                .with_help("use `*`, `?`, `**`, `[a-z]` and `{a,b}`; `\\` makes one of them plain")
+        })?;
+        Ok(Self { key, pattern, glob, expect: Expectation::read(value)? })
+    }
+
+    fn covers(&self, name: &str) -> bool {
+        Path::new(name).starts_with(self.pattern)
+            || self.glob.as_ref().is_some_and(|glob| glob.covers(name))
+    }
+
+    /// A solution's own path outranks every glob, and a glob those with fewer plain characters.
+    fn rank(&self, name: &str) -> (bool, usize) {
+        (self.pattern == name, self.pattern.chars().filter(|c| !"*?".contains(*c)).count())
+    }
+}
+
+fn expected_of(name: &str, rules: &[Rule<'_>]) -> Result<Option<Expectation>> {
+    let mut covering: Vec<_> = rules.iter().filter(|rule| rule.covers(name)).collect();
+    covering.sort_by_key(|rule| rule.rank(name));
+    let Some(best) = covering.pop() else { return Ok(None) };
+    let rivals = |it: &&Rule<'_>| it.rank(name) == best.rank(name) && it.expect != best.expect;
+    match covering.into_iter().find(rivals) {
+        None => Ok(Some(best.expect.clone())),
+        Some(rival) => Err(best
+            .key
+            .error(format!("this and `{}` expect different things of {name}", rival.pattern))
+            .with_help("add an entry with that solution's own path")),
+    }
+}

@@ -1,0 +1,138 @@
+//! The keys of `spec.yaml`.
+
+use std::path::{Path, PathBuf};
+
+use crate::compare::{Rules, parse_tolerance};
+use crate::diagnostic::Result;
+use crate::problem::{Comparison, Limits, Problem, Role};
+use crate::program::Source;
+use crate::text;
+use crate::units::{Bytes, parse_duration};
+use crate::yaml::{Fields, Node};
+
+/// The JSON Schema of `spec.yaml`, for editors.
+pub const SPEC_SCHEMA: &str = include_str!("spec.schema.json");
+
+const KEYS: [&str; 20] = [
+    "format",
+    "name",
+    "source",
+    "limits",
+    "input",
+    "function",
+    "notation",
+    "compare",
+    "ignore_case",
+    "tolerance",
+    "checker",
+    "interactor",
+    "validator",
+    "generator",
+    "reference",
+    "brute",
+    "expect",
+    "generate",
+    "groups",
+    "cases",
+];
+const LIMIT_KEYS: [&str; 4] = ["time", "memory", "output", "wall"];
+pub const RECIPE_KEYS: [&str; 3] = ["count", "size", "seed"];
+
+/// The top-level keys, all of them known.
+pub fn fields(root: Node<'_>) -> Result<Fields<'_>> {
+    // A later format may have keys that this release does not know, so it is checked first.
+    let open = root.open_fields()?;
+    if let Some(node) = open.get("format")
+        && node.number::<u32>("the number 1")? != 1
+    {
+        return Err(node
+            .error(format!("this release reads format 1 only, not {}", node.text()?))
+            .with_help("install a newer Tribunal, or write `format: 1`"));
+    }
+    root.fields(&KEYS).map_err(|error| {
+        let about = |key: &str| {
+            let key = key.to_lowercase();
+            LIMIT_KEYS.into_iter().find(|limit| key.starts_with(limit))
+        };
+        match open.keys().find(|key| !KEYS.contains(key)).and_then(about) {
+            Some(limit) => error.with_help(format!("write it as `{limit}` under `limits:`")),
+            None => error,
+        }
+    })
+}
+
+/// Reads the keys that depend on no others.
+pub fn read(problem: &mut Problem, spec: &Fields<'_>) -> Result<()> {
+    let root = problem.root.clone();
+    let label = |node: Node<'_>| node.text().map(|text| text.trim().to_owned());
+    problem.name = spec.read("name", label)?.filter(|name| !name.is_empty());
+    problem.source = spec.read("source", label)?.filter(|source| !source.is_empty());
+    problem.limits = spec.read("limits", limits)?.unwrap_or_default();
+    problem.compare = Comparison::Rules(Rules {
+        mode: spec.read("compare", |node| node.parse_with(str::parse))?.unwrap_or_default(),
+        ignore_case: spec.read("ignore_case", |node| node.boolean())?.unwrap_or_default(),
+        tolerance: spec.read("tolerance", |node| node.parse_with(parse_tolerance))?,
+    });
+    let role = |node| Role::read(node, &root);
+    problem.checker = spec.read("checker", role)?;
+    problem.interactor = spec.read("interactor", role)?;
+    problem.validators.extend(spec.read("validator", role)?);
+    let program = |node| existing(node, &root, "program", Path::exists).map(Source::at);
+    problem.generator = spec.read("generator", program)?;
+    problem.reference = spec.read("reference", program)?;
+    problem.brute = spec.read("brute", program)?;
+    Ok(())
+}
+
+pub fn cases_folder(spec: &Fields<'_>, root: &Path) -> Result<Option<PathBuf>> {
+    spec.read("cases", |node| existing(node, root, "folder", Path::is_dir))
+}
+
+fn existing(node: Node<'_>, root: &Path, what: &str, is: fn(&Path) -> bool) -> Result<PathBuf> {
+    let typed = node.text()?;
+    let path = root.join(typed);
+    if typed.trim().is_empty() || !is(&path) {
+        let help = match typed.contains('\\') {
+            true => "separate folders with `/`",
+            false => "give its path from the spec's folder",
+        };
+        let message = format!("there is no {what} `{}`", text::clip(typed.as_bytes(), 200));
+        return Err(node.error(message).with_help(help));
+    }
+    crate::problem::locate::absolute(&path)
+}
+
+fn limits(node: Node<'_>) -> Result<Limits> {
+    let fields = node.fields(&LIMIT_KEYS)?;
+    let time = |node: Node<'_>| node.parse_with(parse_duration);
+    let size = |node: Node<'_>| node.parse_with(str::parse::<Bytes>);
+    let default = Limits::default();
+    Ok(Limits {
+        time: fields.read("time", time)?.unwrap_or(default.time),
+        wall: fields.read("wall", time)?,
+        memory: fields.read("memory", size)?.unwrap_or(default.memory),
+        output: fields.read("output", size)?.unwrap_or(default.output),
+    })
+}
+
+#[cfg(test)]
+mod tests {
+    use serde_json::Value;
+
+    use super::*;
+    use crate::compare::Mode;
+
+    #[test]
+    fn the_schema_has_the_keys_that_are_read() {
+        let schema: Value = serde_json::from_str(SPEC_SCHEMA).unwrap();
+        let keys = |at: &str| {
+            let properties = schema.pointer(at).unwrap()["properties"].as_object().unwrap();
+            properties.keys().cloned().collect::<Vec<_>>()
+        };
+        assert_eq!(keys(""), KEYS);
+        assert_eq!(keys("/properties/limits"), LIMIT_KEYS);
+        assert_eq!(keys("/properties/generate/additionalProperties"), RECIPE_KEYS);
+        let modes = &schema["properties"]["compare"]["enum"];
+        assert_eq!(*modes, serde_json::json!(Mode::ALL.map(Mode::name)));
+    }
+}

@@ -1,0 +1,84 @@
+//! Values as they were typed, where YAML would make something else of them.
+
+use super::{Node, Tree};
+use crate::diagnostic::{Diagnostic, Result};
+
+/// A line of the source without the blanks around it, and its offset.
+type Line<'a> = (usize, &'a str);
+
+impl<'a> Node<'a> {
+    /// The text of a value in a block map as it was typed, also where YAML would see a list
+    /// (`[1,2]`) or join its lines with blanks. Quoted and `|` text is what YAML says it is.
+    /// Text that YAML would drop without a word, such as `#.#`, is an error.
+    pub fn as_typed(&self) -> Result<String> {
+        let lines = self.source_lines().unwrap_or_default();
+        let first = lines.iter().find(|(_, line)| !line.is_empty() && !line.starts_with('#'));
+        match first.map(|&(at, line)| (at, line.as_bytes()[0])) {
+            Some((at, b'&' | b'!')) if self.text().is_ok_and(str::is_empty) && self.is_null() => {
+                Err(self.lost(at, "an anchor or a tag"))
+            }
+            Some((_, b'|' | b'>' | b'"' | b'\'' | b'*' | b'&' | b'!')) => {
+                self.text().map(str::to_owned)
+            }
+            Some((_, b'[')) if self.is_list() => {
+                let typed = lines.iter().map(|line| line.1).collect::<Vec<_>>().join("\n");
+                let span = typed.find('[').unwrap_or(0)..typed.rfind(']').map_or(0, |end| end + 1);
+                Ok(typed.get(span).unwrap_or(&typed).to_owned())
+            }
+            _ if lines.is_empty() => self.text().map(str::to_owned),
+            _ => self.text().and_then(|text| self.without_comments(&lines, text.is_empty())),
+        }
+    }
+
+    pub fn is_double_quoted(&self) -> bool {
+        let lines = self.source_lines().unwrap_or_default();
+        lines.iter().find(|(_, line)| !line.is_empty()).is_some_and(|line| line.1.starts_with('"'))
+    }
+
+    /// What follows the key's colon, up to the next line that is no deeper than the key.
+    fn source_lines(&self) -> Option<Vec<Line<'a>>> {
+        let source = self.document.source.as_str();
+        let key = self.key.and_then(Tree::first_span)?;
+        let before = source[..key.start].trim_end_matches([' ', '-']);
+        if !before.is_empty() && !before.ends_with('\n') {
+            return None;
+        }
+        let depth = key.start - before.len();
+        let mut lines = source[key.end..].trim_start_matches(' ').strip_prefix(':')?.split('\n');
+        let first = lines.next()?;
+        let deeper = |line: &&str| {
+            line.trim_ascii().is_empty() || line.len() - line.trim_ascii_start().len() > depth
+        };
+        let placed = |line: &'a str| {
+            let line = line.trim_ascii();
+            (line.as_ptr() as usize - source.as_ptr() as usize, line)
+        };
+        Some(std::iter::once(first).chain(lines.take_while(deeper)).map(placed).collect())
+    }
+
+    fn without_comments(&self, lines: &[Line<'_>], nothing_else: bool) -> Result<String> {
+        let mut kept = Vec::new();
+        for &(at, line) in lines {
+            let opens = |&hash: &usize| hash == 0 || line[..hash].ends_with([' ', '\t']);
+            let Some(hash) = line.match_indices('#').map(|found| found.0).find(opens) else {
+                kept.push(line);
+                continue;
+            };
+            // A remark has a blank after its `#`, and words. Anything else may be a grid's row.
+            let comment = &line[hash + 1..];
+            let is_remark =
+                comment.starts_with([' ', '\t']) && comment.contains(char::is_alphanumeric);
+            if nothing_else || !is_remark {
+                return Err(self.lost(at + hash, "a comment"));
+            }
+            kept.extend((hash > 0).then(|| line[..hash].trim_ascii_end()));
+        }
+        Ok(kept.join("\n").trim_ascii().to_owned())
+    }
+
+    fn lost(&self, at: usize, taken_for: &str) -> Diagnostic {
+        Diagnostic::usage(format!("YAML takes this for {taken_for}, so it would be lost"))
+            .at(self.place_of(at..usize::MAX))
+            .with_help("put the text in quotes, or on the next lines in a block after `|`")
+    }
+}
