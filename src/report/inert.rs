@@ -25,7 +25,7 @@ pub fn inert(text: &str) -> Cow<'_, str> {
                 continue;
             }
             ':' if line == ":" => safe.push_str(r"\x3a"),
-            '[' if line.ends_with("##") || line.ends_with("##vso") => safe.push_str(r"\x5b"),
+            '[' if opens_command(&line) => safe.push_str(r"\x5b"),
             _ => safe.push(c),
         }
         if matches!(c, '\n' | '\r') {
@@ -35,6 +35,11 @@ pub fn inert(text: &str) -> Cow<'_, str> {
         }
     }
     safe.into()
+}
+
+/// Whether a `[` after this text would start a command.
+pub(super) fn opens_command(before: &str) -> bool {
+    before.ends_with("##") || before.ends_with("##vso")
 }
 
 #[cfg(test)]

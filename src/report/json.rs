@@ -1,54 +1,67 @@
 //! The JSON report: writing it, reading it back, and its schema.
 
 use std::fs;
-use std::io::{self, BufWriter, Write};
+use std::io::{self, Write};
 use std::path::Path;
 
-use serde::Deserialize;
+use serde::{Deserialize, Serialize};
 use serde_json::error::Category;
+use serde_json::ser::{CompactFormatter, Formatter, PrettyFormatter, Serializer};
 
+use super::inert::opens_command;
 use crate::diagnostic::{Diagnostic, Place, Result};
 use crate::results::{FORMAT, Report};
 use crate::text::{clip, normalize, show_path};
 
-pub(super) fn write(report: &Report, out: impl Write) -> io::Result<()> {
-    let mut out = BufWriter::new(Guarded { out, recent: [0; 5] });
-    serde_json::to_writer_pretty(&mut out, report)?;
-    out.write_all(b"\n")?;
-    out.flush()
+pub(super) fn write(report: &Report, mut out: impl Write) -> io::Result<()> {
+    let formatter = Guarded { layout: PrettyFormatter::new(), in_html: false };
+    report.serialize(&mut Serializer::with_formatter(&mut out, formatter))?;
+    out.write_all(b"\n")
 }
 
-/// JSON on one line that is safe inside a `<script>` element.
-pub(super) fn embedded(value: &impl serde::Serialize) -> io::Result<String> {
-    let json = serde_json::to_string(value)?;
-    Ok(json.replace('<', r"\u003c").replace("##[", r"##\u005b").replace("##vso[", r"##vso\u005b"))
+/// Writes JSON on one line that is safe inside a `<script>` element.
+pub(super) fn embed(value: &impl Serialize, out: impl Write) -> io::Result<()> {
+    let formatter = Guarded { layout: CompactFormatter, in_html: true };
+    Ok(value.serialize(&mut Serializer::with_formatter(out, formatter))?)
 }
 
-/// Spells the bracket of `##[` and `##vso[` as an escape, for JSON that is printed to a CI log.
-/// They can only occur inside a string, so the value stays the same.
-struct Guarded<W> {
-    out: W,
-    recent: [u8; 5],
+/// Spells as an escape whatever a terminal, a CI log or a page would act on. Values stay the same.
+struct Guarded<F> {
+    layout: F,
+    in_html: bool,
 }
 
-impl<W: Write> Write for Guarded<W> {
-    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
-        let joined = [&self.recent, bytes].concat();
-        let mut from = self.recent.len();
-        for at in memchr::memchr_iter(b'[', bytes).map(|at| at + self.recent.len()) {
-            if joined[..at].ends_with(b"##") || joined[..at].ends_with(b"##vso") {
-                self.out.write_all(&joined[from..at])?;
-                self.out.write_all(br"\u005b")?;
-                from = at + 1;
+macro_rules! as_in_layout {
+    ($($method:ident($($first:ident)?)),*) => {$(
+        fn $method<W: Write + ?Sized>(&mut self, out: &mut W $(, $first: bool)?) -> io::Result<()> {
+            self.layout.$method(out $(, $first)?)
+        }
+    )*};
+}
+
+impl<F: Formatter> Formatter for Guarded<F> {
+    as_in_layout!(begin_array(), end_array(), begin_array_value(first), end_array_value());
+    as_in_layout!(begin_object(), end_object(), begin_object_key(first));
+    as_in_layout!(begin_object_value(), end_object_value());
+
+    fn write_string_fragment<W: Write + ?Sized>(
+        &mut self,
+        out: &mut W,
+        text: &str,
+    ) -> io::Result<()> {
+        let mut from = 0;
+        for (at, c) in text.char_indices() {
+            let acts = match c {
+                '[' => opens_command(&text[..at]),
+                '<' => self.in_html,
+                _ => c.is_control(),
+            };
+            if acts {
+                write!(out, "{}\\u{:04x}", &text[from..at], c as u32)?;
+                from = at + c.len_utf8();
             }
         }
-        self.out.write_all(&joined[from..])?;
-        self.recent.copy_from_slice(&joined[bytes.len()..]);
-        Ok(bytes.len())
-    }
-
-    fn flush(&mut self) -> io::Result<()> {
-        self.out.flush()
+        out.write_all(&text.as_bytes()[from..])
     }
 }
 
@@ -135,15 +148,6 @@ mod tests {
             assert_eq!(saved(&parse("r.json", json.as_bytes()).unwrap()), json);
             assert_eq!(parse("r.json", json.as_bytes()).unwrap().results, report.results);
         }
-    }
-
-    #[test]
-    fn a_command_split_between_writes_is_still_escaped() {
-        let mut guarded = Guarded { out: Vec::new(), recent: [0; 5] };
-        for piece in ["[\"#", "#", "[x\"]"] {
-            guarded.write_all(piece.as_bytes()).unwrap();
-        }
-        assert_eq!(guarded.out, br###"["##\u005bx"]"###);
     }
 
     #[test]

@@ -60,7 +60,8 @@ fn prose(text: &str) -> String {
         true => word.to_owned(),
         false => {
             let core = word.trim_end_matches([',', ':']);
-            format!("{}{}", code(core), &word[core.len()..])
+            let quoted = core.strip_prefix('`').and_then(|core| core.strip_suffix('`'));
+            format!("{}{}", code(quoted.unwrap_or(core)), &word[core.len()..])
         }
     };
     let line = clip(text.as_bytes(), 1000);

@@ -1,5 +1,6 @@
 //! What a run found, as data. This is also the JSON report: fields may be added, never removed.
 
+pub mod baseline;
 mod change;
 mod search;
 mod shard;

@@ -5,8 +5,11 @@ use std::io::{self, Write};
 
 use serde::Serialize;
 
-use super::{json, markdown, words};
+use super::text::inert;
+use super::troubles::troubles;
+use super::{json, words};
 use crate::results::Report;
+use crate::text::escape;
 
 const PAGE: &str = include_str!("page.html");
 const STYLE: &str = include_str!("page.css");
@@ -27,7 +30,7 @@ pub(super) fn write(report: &Report, mut out: impl Write) -> io::Result<()> {
             _ if at % 2 == 0 => out.write_all(piece.as_bytes()),
             "style" => out.write_all(STYLE.as_bytes()),
             "script" => out.write_all(SCRIPT.as_bytes()),
-            "data" => out.write_all(json::embedded(&data)?.as_bytes()),
+            "data" => json::embed(&data, &mut out),
             _ => out.write_all(without_script(report).as_bytes()),
         }?;
     }
@@ -36,8 +39,11 @@ pub(super) fn write(report: &Report, mut out: impl Write) -> io::Result<()> {
 
 /// What is seen where scripts are blocked, as Jenkins does by default.
 fn without_script(report: &Report) -> String {
-    markdown::render(report, 100_000)
-        .replace('&', "&amp;")
-        .replace('<', "&lt;")
-        .replace('>', "&gt;")
+    const MOST_TROUBLES: usize = 50;
+    let mut text = escape(words::headline(report).as_bytes()) + "\n";
+    for trouble in troubles(report).iter().take(MOST_TROUBLES) {
+        let problem = escape(trouble.problem.as_bytes());
+        text += &format!("\n{problem}: {}\n{}", trouble.title, trouble.body);
+    }
+    inert(&text).replace('&', "&amp;").replace('<', "&lt;").replace('>', "&gt;")
 }

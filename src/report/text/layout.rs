@@ -1,6 +1,7 @@
 //! Styles, widths and padding.
 
 use anstyle::{AnsiColor, Style};
+use unicode_width::UnicodeWidthStr;
 
 use super::inert;
 use crate::text::{clip, escape};
@@ -44,7 +45,7 @@ pub fn safe(text: &str) -> String {
 
 /// The columns that styled text takes up.
 pub fn width(styled: &str) -> usize {
-    anstream::adapter::strip_str(styled).map(|text| text.chars().count()).sum()
+    anstream::adapter::strip_str(styled).map(UnicodeWidthStr::width).sum()
 }
 
 pub fn left(styled: &str, columns: usize) -> String {
@@ -57,7 +58,7 @@ pub fn right(styled: &str, columns: usize) -> String {
 
 /// The width of a column for these names. A name wider than `most` sticks out of it.
 pub fn name_column<'a>(names: impl IntoIterator<Item = &'a str>, most: usize) -> usize {
-    names.into_iter().map(|name| width(&escape(name.as_bytes())).min(most)).max().unwrap_or(0)
+    names.into_iter().map(|name| escape(name.as_bytes()).width().min(most)).max().unwrap_or(0)
 }
 
 /// Lines of styled text being gathered.
@@ -93,12 +94,12 @@ impl Page {
             quoted ^= c == '`';
             c == ' ' && !quoted
         }) {
-            if used > indent && used + width(word.trim_end()) > COLUMNS {
+            if used > indent && used + word.trim_end().width() > COLUMNS {
                 self.line(std::mem::replace(&mut line, " ".repeat(indent)));
                 used = indent;
             }
             line.push_str(word);
-            used += width(word);
+            used += word.width();
         }
         self.line(line);
     }
