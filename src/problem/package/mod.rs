@@ -1,16 +1,85 @@
 //! Contest packages, unconverted: ICPC/Kattis and Polygon, as a folder or a zip.
 
-use std::path::Path;
+mod archive;
+mod folder;
+mod icpc;
+mod language;
+mod polygon;
+
+use std::fs;
+use std::path::{Path, PathBuf};
 
 use super::Problem;
 use crate::diagnostic::{Diagnostic, Result};
+use crate::text::show_path;
+use folder::Folder;
+
+const ICPC_FILE: &str = "problem.yaml";
+const POLYGON_FILE: &str = "problem.xml";
 
 /// Whether `path` is a package: its folder, its `problem.yaml` or `problem.xml`, or an archive.
 pub fn detect(path: &Path) -> bool {
-    path.join("problem.yaml").is_file() || path.join("problem.xml").is_file()
+    if path.is_dir() { holds_package(path) } else { is_archive(path) || is_description(path) }
 }
 
 /// Loads the package at `path`. An archive is unpacked below `unpack_dir`.
-pub fn load(path: &Path, _unpack_dir: &Path) -> Result<Problem> {
-    Err(Diagnostic::usage(format!("{}: packages cannot be read yet", path.display())))
+pub fn load(path: &Path, unpack_dir: &Path) -> Result<Problem> {
+    let path = std::path::absolute(path).map_err(|error| Diagnostic::file("read", path, &error))?;
+    let packed = is_archive(&path);
+    let root = if packed {
+        root_in(archive::unpack(&path, unpack_dir)?, &path)?
+    } else if is_description(&path) {
+        path.parent().unwrap_or(&path).to_owned()
+    } else {
+        path.clone()
+    };
+    let mut folder = Folder::open(&root)?;
+    let name = if packed { path.file_stem() } else { folder.root().file_name() };
+    let mut problem = Problem {
+        id: name.unwrap_or_default().to_string_lossy().into_owned(),
+        root: folder.root().to_owned(),
+        ..Problem::default()
+    };
+    if path.ends_with(POLYGON_FILE) || (folder.has(POLYGON_FILE) && !folder.has(ICPC_FILE)) {
+        let short_name = polygon::load(&mut folder, &mut problem)?;
+        // Polygon's archives are named like `name-7$linux.zip`.
+        problem.id = short_name.filter(|_| packed).unwrap_or(problem.id);
+    } else {
+        icpc::load(&mut folder, &mut problem)?;
+    }
+    problem.warnings = folder.into_warnings();
+    Ok(problem)
+}
+
+fn holds_package(folder: &Path) -> bool {
+    folder.join(ICPC_FILE).is_file()
+        || folder.join(POLYGON_FILE).is_file()
+        || (folder.join("data/secret").is_dir() && folder.join("submissions").is_dir())
+}
+
+fn is_archive(path: &Path) -> bool {
+    let known = |e: &std::ffi::OsStr| e.eq_ignore_ascii_case("zip") || e.eq_ignore_ascii_case("kpp");
+    path.extension().is_some_and(known) && path.is_file()
+}
+
+fn is_description(path: &Path) -> bool {
+    (path.ends_with(ICPC_FILE) || path.ends_with(POLYGON_FILE)) && path.is_file()
+}
+
+/// An archive holds a package's files, or the package's folder.
+fn root_in(unpacked: PathBuf, archive: &Path) -> Result<PathBuf> {
+    if holds_package(&unpacked) {
+        return Ok(unpacked);
+    }
+    let entries = fs::read_dir(&unpacked).map_err(|e| Diagnostic::file("read", &unpacked, &e))?;
+    let folders = entries.flatten().filter(|entry| entry.file_type().is_ok_and(|t| t.is_dir()));
+    let mut roots: Vec<_> = folders.map(|entry| entry.path()).filter(|p| holds_package(p)).collect();
+    let archive = show_path(archive);
+    match (roots.pop(), roots.len()) {
+        (Some(root), 0) => Ok(root),
+        (Some(_), more) => Err(Diagnostic::usage(format!("{archive} holds {} packages", more + 1))
+            .with_help("unpack it, then name one of them or run `tribunal verify` in that folder")),
+        (None, _) => Err(Diagnostic::usage(format!("{archive} holds no package"))
+            .with_help("a package has a problem.yaml or a problem.xml in its top folder")),
+    }
 }

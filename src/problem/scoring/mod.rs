@@ -49,6 +49,8 @@ pub struct Group {
     pub reject_score: f64,
     /// A score outside this is the problem's fault.
     pub range: ScoreRange,
+    /// Whether `range` only says what its cases are worth, and a checker may give more.
+    pub loose_range: bool,
     pub combine: Combine,
     pub blame: Blame,
     /// Whether one accepted member makes the group accepted.

@@ -1,0 +1,177 @@
+//! A package's files. Every path passes through here, so none leads out of the package.
+
+use std::fs;
+use std::io::ErrorKind;
+use std::path::{Component, Path, PathBuf};
+
+use walkdir::WalkDir;
+
+use crate::diagnostic::{Diagnostic, Result};
+use crate::text::{self, show_path};
+use crate::units::Bytes;
+
+const LARGEST_TEXT: Bytes = Bytes::mib(16);
+const MOST_FILES_OF_A_PROGRAM: usize = 100_000;
+
+/// The folder of a package, and what was noticed in it. Paths are written from its top, with `/`.
+#[derive(Debug)]
+pub struct Folder {
+    root: PathBuf,
+    warnings: Vec<Diagnostic>,
+    strays: Vec<String>,
+}
+
+/// A file or folder inside another.
+#[derive(Debug, Clone)]
+pub struct Entry {
+    pub name: String,
+    pub path: String,
+    pub is_dir: bool,
+}
+
+impl Entry {
+    pub fn extension(&self) -> &str {
+        self.name.rsplit_once('.').map_or("", |(_, extension)| extension)
+    }
+}
+
+impl Folder {
+    pub fn open(path: &Path) -> Result<Self> {
+        let root = path.canonicalize().map_err(|error| Diagnostic::file("read", path, &error))?;
+        Ok(Self { root, warnings: Vec::new(), strays: Vec::new() })
+    }
+
+    pub fn root(&self) -> &Path {
+        &self.root
+    }
+
+    /// Also true of a symlink that leads nowhere.
+    pub fn has(&self, path: &str) -> bool {
+        self.root.join(path).symlink_metadata().is_ok()
+    }
+
+    /// The real place of `path`, with every symlink followed.
+    pub fn resolve(&self, path: impl AsRef<Path>) -> Result<PathBuf> {
+        let path = self.root.join(path);
+        let leaves = |how: &str| {
+            Diagnostic::usage(format!("{} {how}", show_path(&path))).with_help(
+                "a package may use only its own files; `cp -rL` copies one with its links filled in",
+            )
+        };
+        match path.canonicalize() {
+            Ok(real) if !real.starts_with(&self.root) && self.is_plainly_inside(&path) => {
+                Err(leaves("is a symlink that leads outside the package"))
+            }
+            Ok(real) if !real.starts_with(&self.root) => Err(leaves("is outside the package")),
+            Ok(real) if real.is_file() || real.is_dir() => Ok(real),
+            Ok(_) => Err(Diagnostic::usage(format!("{} is not a regular file", show_path(&path)))
+                .with_help("put a file in its place")),
+            Err(error) if error.kind() == ErrorKind::NotFound && path.is_symlink() => {
+                Err(leaves("is a symlink that leads nowhere"))
+            }
+            Err(error) => Err(Diagnostic::file("read", &path, &error)),
+        }
+    }
+
+    fn is_plainly_inside(&self, path: &Path) -> bool {
+        path.starts_with(&self.root) && !path.components().any(|part| part == Component::ParentDir)
+    }
+
+    /// The place of a file or folder that is copied whole, under its own name. All that it holds
+    /// must be in the package.
+    pub fn enclose(&self, path: &str) -> Result<PathBuf> {
+        self.resolve(path)?;
+        let named = self.root.join(path);
+        for (count, entry) in WalkDir::new(&named).follow_links(true).into_iter().enumerate() {
+            match entry {
+                Ok(entry) if count < MOST_FILES_OF_A_PROGRAM => self.resolve(entry.path())?,
+                Ok(_) => return Err(self.error(path, "holds too many files")),
+                Err(error) => {
+                    self.resolve(error.path().unwrap_or(&named))?;
+                    return Err(self.error(path, &format!("cannot be read: {error}")));
+                }
+            };
+        }
+        Ok(named)
+    }
+
+    /// What the folder `path` holds, by name; nothing if there is no such folder. Hidden entries
+    /// are not there, and those with names that the format forbids are strays.
+    pub fn entries(&mut self, path: &str) -> Result<Vec<Entry>> {
+        if !self.has(path) {
+            return Ok(Vec::new());
+        }
+        let real = self.resolve(path)?;
+        let failed = |error| Diagnostic::file("read", &real, &error);
+        let mut entries = Vec::new();
+        for entry in fs::read_dir(&real).map_err(failed)? {
+            let entry = entry.map_err(failed)?;
+            let name = entry.file_name().to_string_lossy().into_owned();
+            let path = if path.is_empty() { name.clone() } else { format!("{path}/{name}") };
+            if is_valid_name(&name) {
+                entries.push(Entry { name, path, is_dir: entry.path().is_dir() });
+            } else if !name.starts_with('.') {
+                self.stray(&path);
+            }
+        }
+        entries.sort_by(|a, b| a.name.cmp(&b.name));
+        Ok(entries)
+    }
+
+    /// A small text file, if it is there.
+    pub fn text(&self, path: &str) -> Result<Option<String>> {
+        self.has(path).then(|| text::read_text(&self.resolve(path)?, LARGEST_TEXT)).transpose()
+    }
+
+    /// A source or a statement, for a look inside: in any encoding, and empty if unreadable.
+    pub fn peek(&self, path: impl AsRef<Path>) -> String {
+        let small = |real: &PathBuf| real.metadata().is_ok_and(|m| m.len() <= LARGEST_TEXT.get());
+        let bytes = self.resolve(path).ok().filter(small).and_then(|real| fs::read(real).ok());
+        String::from_utf8_lossy(&bytes.unwrap_or_default()).into_owned()
+    }
+
+    /// `path` as messages show it.
+    pub fn show(&self, path: &str) -> String {
+        show_path(&self.root.join(path))
+    }
+
+    /// A diagnostic that says `what` of `path`.
+    pub fn error(&self, path: &str, what: &str) -> Diagnostic {
+        Diagnostic::usage(format!("{} {what}", self.show(path)))
+    }
+
+    pub fn warn(&mut self, warning: Diagnostic) {
+        self.warnings.push(warning);
+    }
+
+    /// Notes a feature that judging goes on without.
+    pub fn unsupported(&mut self, path: &str, feature: &str) {
+        self.warn(self.error(path, &format!("is not used: {feature} are not supported")));
+    }
+
+    /// Notes an entry that has no meaning in the format.
+    pub fn stray(&mut self, path: &str) {
+        self.strays.push(path.to_owned());
+    }
+
+    pub fn into_warnings(mut self) -> Vec<Diagnostic> {
+        const MOST_NAMED: usize = 20;
+        self.strays.sort();
+        self.strays.dedup();
+        if !self.strays.is_empty() {
+            let names = self.strays.iter().take(MOST_NAMED).map(|s| text::clip(s.as_bytes(), 200));
+            let mut list = names.collect::<Vec<_>>().join(", ");
+            if self.strays.len() > MOST_NAMED {
+                list += &format!(" and {} more", self.strays.len() - MOST_NAMED);
+            }
+            let message = format!("ignored as stray, with no meaning in the package format: {list}");
+            self.warn(Diagnostic::usage(message));
+        }
+        self.warnings
+    }
+}
+
+fn is_valid_name(name: &str) -> bool {
+    let plain = |c: char| c.is_ascii_alphanumeric() || c == '_';
+    name.starts_with(plain) && name.chars().all(|c| plain(c) || c == '.' || c == '-')
+}

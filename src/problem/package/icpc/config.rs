@@ -1,0 +1,302 @@
+//! `problem.yaml`, and the other places that state a name or a time limit.
+
+use std::time::Duration;
+
+use super::{choice, choose, fields, given, language, words};
+use crate::diagnostic::{Diagnostic, Result};
+use crate::problem::package::ICPC_FILE;
+use crate::problem::package::folder::Folder;
+use crate::problem::{Limits, Problem, RoleLimits, Timing};
+use crate::units::{self, Bytes};
+use crate::yaml::{Document, Fields, Node};
+
+const KEYS: &[&str] = &[
+    "problem_format_version",
+    "type",
+    "name",
+    "uuid",
+    "version",
+    "author",
+    "credits",
+    "source",
+    "source_url",
+    "license",
+    "rights_owner",
+    "embargo_until",
+    "keywords",
+    "limits",
+    "validation",
+    "validator_flags",
+    "grading",
+    "scoring",
+    "languages",
+    "allow_file_writing",
+    "constants",
+];
+const LIMIT_KEYS: &[&str] = &[
+    "time_limit",
+    "time_resolution",
+    "time_multipliers",
+    "time_multiplier",
+    "time_safety_margin",
+    "memory",
+    "output",
+    "code",
+    "compilation_time",
+    "compilation_memory",
+    "validation_time",
+    "validation_memory",
+    "validation_output",
+    "validation_passes",
+];
+const GRADING_KEYS: &[&str] =
+    &["objective", "show_test_data_groups", "accept_score", "reject_score", "range", "on_reject"];
+
+/// What solutions get while the time limit is being measured.
+const WHILE_MEASURING: Duration = Duration::from_secs(60);
+
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
+pub enum Version {
+    #[default]
+    Legacy,
+    /// Any mixture of the other two.
+    Draft,
+    Final,
+}
+
+/// What the rest of the package is read by.
+#[derive(Debug, Default)]
+pub struct Config {
+    pub version: Version,
+    pub scored: bool,
+    pub minimize: bool,
+    pub interactive: bool,
+    pub multi_pass: bool,
+    /// Whether `validation` asks for the package's own output validator.
+    pub custom: bool,
+    /// Whether that validator scores each case.
+    pub custom_score: bool,
+    pub validator_flags: Vec<String>,
+    pub constants: Vec<(String, String)>,
+    /// The languages that solutions may be in, if not all.
+    pub languages: Option<Vec<String>>,
+    /// Older packages grade every group by the `grading` in here.
+    pub document: Option<Document>,
+}
+
+impl Config {
+    pub fn read(folder: &mut Folder, problem: &mut Problem) -> Result<Self> {
+        let text = folder.text(ICPC_FILE)?;
+        problem.spec = text.as_ref().map(|_| folder.root().join(ICPC_FILE));
+        let document = Document::parse(folder.show(ICPC_FILE), text.unwrap_or_default())?;
+        let top = fields(folder, document.root(), KEYS)?;
+        let mut config = Self::default();
+        if let Some(node) = given(&top, "problem_format_version") {
+            config.version = read_version(node)?;
+        }
+        config.read_type(&top)?;
+        config.validator_flags = top.read("validator_flags", words)?.unwrap_or_default();
+        config.constants = top.read("constants", read_constants)?.unwrap_or_default();
+        config.languages = given(&top, "languages")
+            .map(words)
+            .transpose()?
+            .filter(|codes| codes != &["all"])
+            .map(|codes| codes.iter().map(|code| language::of_code(code).to_owned()).collect());
+        if let Some(node) = given(&top, "grading").or(given(&top, "scoring")) {
+            let objective = given(&fields(folder, node, GRADING_KEYS)?, "objective");
+            let minimize = objective.map(|node| choice(node, &[("max", false), ("min", true)]));
+            config.minimize = minimize.transpose()?.unwrap_or(false);
+        }
+        problem.name = top.get("name").and_then(title).or_else(|| name_in_statement(folder));
+        problem.source = top.get("source").and_then(title);
+        let empty = Document::parse(String::new(), String::new())?;
+        let limits = fields(folder, top.get("limits").unwrap_or(empty.root()), LIMIT_KEYS)?;
+        config.read_sizes(&limits, problem)?;
+        config.read_time(folder, &limits, problem)?;
+        config.document = Some(document);
+        Ok(config)
+    }
+
+    /// The `grading` map.
+    pub fn grading(&self) -> Option<Fields<'_>> {
+        self.document.as_ref()?.root().open_fields().ok()?.get("grading")?.open_fields().ok()
+    }
+
+    /// `text` with each `{{name}}` of a constant filled in.
+    pub fn fill_in(&self, text: String) -> String {
+        let fill = |text: String, (name, value): &(_, String)| {
+            text.replace(&format!("{{{{{name}}}}}"), value)
+        };
+        self.constants.iter().fold(text, fill)
+    }
+
+    fn read_type(&mut self, top: &Fields<'_>) -> Result<()> {
+        const TYPES: [&str; 5] =
+            ["pass-fail", "scoring", "interactive", "multi-pass", "submit-answer"];
+        const VALIDATIONS: [&str; 5] = ["default", "custom", "interactive", "score", "multi-pass"];
+        let mut said = Vec::new();
+        for (key, known) in [("type", TYPES), ("validation", VALIDATIONS)] {
+            let Some(node) = given(top, key) else { continue };
+            for word in words(node)? {
+                said.push(choose(node, &word, &known.map(|word| (word, word)))?);
+            }
+            if said.contains(&"submit-answer") {
+                return Err(node
+                    .error("`submit-answer` problems are not supported")
+                    .with_help("Tribunal judges programs, not files of answers"));
+            }
+            if said.contains(&"pass-fail") && said.contains(&"scoring") {
+                return Err(node
+                    .error("a problem cannot be both `pass-fail` and `scoring`")
+                    .with_help("keep one of them"));
+            }
+        }
+        self.scored = said.contains(&"scoring");
+        self.interactive = said.contains(&"interactive");
+        self.multi_pass = said.contains(&"multi-pass");
+        self.custom_score = said.contains(&"score");
+        self.custom = said.contains(&"custom") || self.interactive || self.multi_pass;
+        Ok(())
+    }
+
+    fn read_sizes(&self, limits: &Fields<'_>, problem: &mut Problem) -> Result<()> {
+        let size = |key, default| match given(limits, key) {
+            Some(node) => node.parse_with(str::parse),
+            None => Ok(Bytes::mib(default)),
+        };
+        let memory = if self.version == Version::Legacy { 1024 } else { 2048 };
+        problem.limits.memory = size("memory", memory)?;
+        problem.limits.output = size("output", 8)?;
+        let code = given(limits, "code").map(|node| node.number("a number of KiB"));
+        problem.code_limit = code.transpose()?.map(Bytes::kib);
+        let time = duration(limits, "validation_time")?.unwrap_or(Duration::from_secs(60));
+        problem.role_limits = RoleLimits(Limits {
+            time,
+            wall: None,
+            memory: size("validation_memory", 2048)?,
+            output: size("validation_output", 8)?,
+        });
+        let passes = given(limits, "validation_passes").map(|node| {
+            match node.number("a number of passes")? {
+                passes @ 2.. => Ok(passes),
+                _ => Err(node.error("there are at least 2 passes").with_help("write 2 or more")),
+            }
+        });
+        problem.passes = Some(passes.transpose()?.unwrap_or(2)).filter(|_| self.multi_pass);
+        Ok(())
+    }
+
+    fn read_time(
+        &self,
+        folder: &mut Folder,
+        limits: &Fields<'_>,
+        problem: &mut Problem,
+    ) -> Result<()> {
+        let stated = match duration(limits, "time_limit")? {
+            None => time_in_side_files(folder)?,
+            stated => stated,
+        };
+        let known = ["ac_to_time_limit", "time_limit_to_tle"];
+        let nested = limits.read("time_multipliers", |node| fields(folder, node, &known))?;
+        let factor = |new, old, default| {
+            let node = nested.as_ref().and_then(|nested| given(nested, new));
+            let Some(node) = node.or(given(limits, old)) else { return Ok(default) };
+            match node.number("a number")? {
+                factor @ 1.0..=1e4 => Ok(factor),
+                _ => Err(node.error("a time multiplier is between 1 and 10,000")),
+            }
+        };
+        let legacy = self.version == Version::Legacy;
+        problem.limits.time = stated.unwrap_or(WHILE_MEASURING);
+        problem.timing = Some(Timing {
+            inferred: stated.is_none(),
+            multiplier: factor(known[0], "time_multiplier", if legacy { 5.0 } else { 2.0 })?,
+            margin: factor(known[1], "time_safety_margin", if legacy { 2.0 } else { 1.5 })?,
+            resolution: duration(limits, "time_resolution")?.unwrap_or(Duration::from_secs(1)),
+            lenient: self.version != Version::Final,
+        });
+        Ok(())
+    }
+}
+
+fn read_version(node: Node<'_>) -> Result<Version> {
+    let versions = [
+        ("legacy", Version::Legacy),
+        ("legacy-icpc", Version::Legacy),
+        ("2023-07-draft", Version::Draft),
+        ("2023-07", Version::Draft),
+        ("2025-09-draft", Version::Draft),
+        ("2025-09", Version::Final),
+    ];
+    choice(node, &versions).map_err(|error| {
+        error
+            .context("unsupported format version")
+            .with_help("Tribunal reads legacy, legacy-icpc, 2023-07-draft, 2023-07 and 2025-09")
+    })
+}
+
+fn duration(limits: &Fields<'_>, key: &str) -> Result<Option<Duration>> {
+    given(limits, key).map(|node| node.parse_with(units::parse_duration)).transpose()
+}
+
+/// DOMjudge's two ways to state a time limit.
+fn time_in_side_files(folder: &Folder) -> Result<Option<Duration>> {
+    let parse = |file: &str, text: &str| {
+        units::parse_duration(text.trim().trim_matches(['"', '\''])).map_err(|cause| {
+            Diagnostic::usage(cause).context(folder.show(file)).with_help("write a number of seconds")
+        })
+    };
+    if let Some(text) = folder.text(".timelimit")? {
+        return parse(".timelimit", &text).map(Some);
+    }
+    let ini = folder.text("domjudge-problem.ini")?.unwrap_or_default();
+    let mut entries = ini.lines().filter_map(|line| line.split_once('='));
+    let entry = entries.find(|(key, _)| key.trim() == "timelimit");
+    entry.map(|(_, value)| parse("domjudge-problem.ini", value)).transpose()
+}
+
+fn read_constants(node: Node<'_>) -> Result<Vec<(String, String)>> {
+    let mut constants = Vec::new();
+    for (name, value) in node.entries()? {
+        let name = name.text()?;
+        let variants = if value.is_map() {
+            let named = |(key, value): (Node<'_>, Node<'_>)| {
+                Ok((key.text()?.to_owned(), value.text()?.to_owned()))
+            };
+            value.entries()?.into_iter().map(named).collect::<Result<_>>()?
+        } else {
+            vec![("value".to_owned(), value.text()?.to_owned())]
+        };
+        for (variant, text) in variants {
+            if variant == "value" {
+                constants.push((name.to_owned(), text.clone()));
+            }
+            constants.push((format!("{name}.{variant}"), text));
+        }
+    }
+    Ok(constants)
+}
+
+/// A text, or the most telling one of a list or map of them.
+fn title(node: Node<'_>) -> Option<String> {
+    if node.is_list() {
+        return title(*node.items().ok()?.first()?);
+    }
+    if node.is_map() {
+        let fields = node.open_fields().ok()?;
+        let first = node.entries().ok()?.first()?.1;
+        return title(fields.get("en").or(fields.get("name")).unwrap_or(first));
+    }
+    node.text().ok().filter(|_| !node.is_null()).map(str::to_owned)
+}
+
+fn name_in_statement(folder: &mut Folder) -> Option<String> {
+    let place = ["problem_statement", "statement"].into_iter().find(|place| folder.has(place))?;
+    let files = std::fs::read_dir(folder.resolve(place).ok()?).ok()?;
+    let mut names: Vec<_> = files.flatten().filter_map(|f| f.file_name().into_string().ok()).collect();
+    names.retain(|name| name.starts_with("problem") && name.ends_with(".tex"));
+    names.sort_by_key(|name| (name != "problem.en.tex" && name != "problem.tex", name.clone()));
+    let statement = folder.peek(format!("{place}/{}", names.first()?));
+    let line = statement.split_once("\\problemname{")?.1.lines().next()?;
+    Some(line.rsplit_once('}')?.0.trim().to_owned()).filter(|name| !name.is_empty())
+}

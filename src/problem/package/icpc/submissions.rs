@@ -1,0 +1,133 @@
+//! The example submissions, and what is expected of each.
+
+use std::sync::Arc;
+
+use super::config::{Config, Version};
+use super::rules::{self, Rules};
+use super::{labels, language, programs};
+use crate::diagnostic::Result;
+use crate::problem::package::folder::{Entry, Folder};
+use crate::problem::{Expectation, Problem, Solution};
+use crate::program::{Setting, Source};
+
+struct Reader<'a> {
+    config: &'a Config,
+    rules: Rules,
+    setting: Arc<Setting>,
+    /// Whether graders give the final verdict.
+    graded: bool,
+}
+
+pub fn read(folder: &mut Folder, config: &Config, graded: bool, problem: &mut Problem) -> Result<()> {
+    let setting = Arc::new(Setting {
+        overlays: includes(folder)?,
+        constants: config.constants.clone(),
+        preferred: language::prefer_pypy(),
+        ..Setting::default()
+    });
+    problem.solution_setting = Some(Arc::clone(&setting));
+    let reader = Reader { config, rules: Rules::read(folder, &problem.cases)?, setting, graded };
+    let mut seen = Vec::new();
+    for dir in folder.entries("submissions")? {
+        if !dir.is_dir {
+            if dir.path != rules::FILE {
+                folder.stray(&dir.path);
+            }
+            continue;
+        }
+        seen.push(dir.name.clone());
+        for entry in folder.entries(&dir.path)? {
+            seen.push(format!("{}/{}", dir.name, entry.name));
+            let solution = reader.submission(folder, &dir.name, &entry, problem);
+            problem.solutions.extend(solution?);
+        }
+    }
+    for key in reader.rules.unused(&seen) {
+        folder.warn(folder.error(rules::FILE, &format!("has `{key}`, which matches no submission")));
+    }
+    let mut accepted = problem.solutions.iter().filter(|solution| {
+        solution.name.starts_with("submissions/accepted/")
+            && solution.expect.verdicts == Expectation::accepted().verdicts
+    });
+    let compiled = |solution: &&Solution| {
+        solution.source.language.as_deref().is_some_and(|name| name == "cpp" || name == "c")
+    };
+    // `stress` needs answers to new inputs, and a compiled solution gives them fastest.
+    let model = accepted.clone().find(compiled).or_else(|| accepted.next());
+    match model {
+        Some(solution) => problem.brute = Some(solution.source.clone()),
+        None => folder.warn(folder.error("submissions/accepted", "holds no submission")),
+    }
+    Ok(())
+}
+
+fn includes(folder: &mut Folder) -> Result<Vec<(String, std::path::PathBuf)>> {
+    let mut overlays = Vec::new();
+    for entry in folder.entries("include")? {
+        if !entry.is_dir {
+            folder.stray(&entry.path);
+            continue;
+        }
+        let (name, path) = (language::of_code(&entry.name), folder.enclose(&entry.path)?);
+        if name == "python" {
+            overlays.push(("pypy".to_owned(), path.clone()));
+        }
+        overlays.push((name.to_owned(), path));
+    }
+    Ok(overlays)
+}
+
+impl Reader<'_> {
+    fn submission(
+        &self,
+        folder: &mut Folder,
+        dir: &str,
+        entry: &Entry,
+        problem: &Problem,
+    ) -> Result<Option<Solution>> {
+        let key = format!("{dir}/{}", entry.name);
+        let path = folder.enclose(&entry.path)?;
+        let detected = || programs::language_of(folder, self.config, &path).map(str::to_owned);
+        let language = self.rules.language(&key).or_else(detected);
+        let Some(language) = language.filter(|_| entry.extension() != "disabled") else {
+            folder.stray(&entry.path);
+            return Ok(None);
+        };
+        if self.config.languages.as_ref().is_some_and(|allowed| !allowed.contains(&language)) {
+            let what = format!("is in {language}, which `languages` in problem.yaml does not allow");
+            folder.warn(folder.error(&entry.path, &what));
+        }
+        let text: String = programs::files_of(&path).iter().map(|f| folder.peek(f) + "\n").collect();
+        let tagged = labels::expected_results(&text).unwrap_or_else(|word| {
+            let what = format!("expects the unknown result `{word}`, so that comment is ignored");
+            folder.warn(folder.error(&entry.path, &what));
+            None
+        });
+        let tagged = tagged.filter(|_| !labels::STANDARD.contains(&dir));
+        let Some(mut expect) = tagged.or_else(|| self.expectation(dir, &key)) else {
+            folder.stray(&format!("submissions/{dir}/{}", entry.name));
+            return Ok(None);
+        };
+        expect.rules.extend(labels::expected_grades(&text, &problem.scoring));
+        let source = Source {
+            language: Some(language),
+            entry: self.rules.entrypoint(&key),
+            setting: Some(Arc::clone(&self.setting)),
+            ..Source::at(path)
+        };
+        Ok(Some(Solution { name: entry.path.clone(), source, expect }))
+    }
+
+    fn expectation(&self, dir: &str, key: &str) -> Option<Expectation> {
+        let Config { version, scored, .. } = *self.config;
+        let by_rules = || self.rules.expectation(dir, key, self.graded && scored);
+        let expected = match version {
+            _ if self.rules.exists => by_rules(),
+            Version::Legacy => labels::by_final_verdict(dir, scored),
+            Version::Draft => labels::by_final_verdict(dir, scored).or_else(by_rules),
+            Version::Final => by_rules(),
+        };
+        let partial = dir == "partially_accepted";
+        expected.or_else(|| partial.then(|| labels::partially_accepted(self.graded)))
+    }
+}
