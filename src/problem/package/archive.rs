@@ -76,7 +76,8 @@ fn extract(file: File, into: &Path, room: u64) -> io::Result<()> {
             let mode = if executable { 0o755 } else { 0o644 };
             let file = OpenOptions::new().write(true).create_new(true).mode(mode).open(&path);
             // The sizes that an archive declares may be lies, so count what really comes.
-            io::copy(&mut entry.by_ref().take(left + 1), &mut file.map_err(about)?).map_err(about)?
+            io::copy(&mut entry.by_ref().take(left + 1), &mut file.map_err(about)?)
+                .map_err(about)?
         };
         left = left.checked_sub(written).ok_or_else(too_large)?;
     }

@@ -164,7 +164,8 @@ impl Folder {
             if self.strays.len() > MOST_NAMED {
                 list += &format!(" and {} more", self.strays.len() - MOST_NAMED);
             }
-            let message = format!("ignored as stray, with no meaning in the package format: {list}");
+            let message =
+                format!("ignored as stray, with no meaning in the package format: {list}");
             self.warn(Diagnostic::usage(message));
         }
         self.warnings

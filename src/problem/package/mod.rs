@@ -58,7 +58,8 @@ fn holds_package(folder: &Path) -> bool {
 }
 
 fn is_archive(path: &Path) -> bool {
-    let known = |e: &std::ffi::OsStr| e.eq_ignore_ascii_case("zip") || e.eq_ignore_ascii_case("kpp");
+    let known =
+        |e: &std::ffi::OsStr| e.eq_ignore_ascii_case("zip") || e.eq_ignore_ascii_case("kpp");
     path.extension().is_some_and(known) && path.is_file()
 }
 
@@ -73,7 +74,8 @@ fn root_in(unpacked: PathBuf, archive: &Path) -> Result<PathBuf> {
     }
     let entries = fs::read_dir(&unpacked).map_err(|e| Diagnostic::file("read", &unpacked, &e))?;
     let folders = entries.flatten().filter(|entry| entry.file_type().is_ok_and(|t| t.is_dir()));
-    let mut roots: Vec<_> = folders.map(|entry| entry.path()).filter(|p| holds_package(p)).collect();
+    let mut roots: Vec<_> =
+        folders.map(|entry| entry.path()).filter(|p| holds_package(p)).collect();
     let archive = show_path(archive);
     match (roots.pop(), roots.len()) {
         (Some(root), 0) => Ok(root),

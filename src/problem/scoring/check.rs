@@ -2,9 +2,9 @@
 
 use super::grade::Graded;
 use super::tree::ROOT;
-use super::{Assessment, GroupResult};
+use super::Assessment;
 use crate::problem::{Expectation, Rule, Scope, ScoreRange};
-use crate::results::CaseResult;
+use crate::results::{CaseResult, GroupResult};
 use crate::text;
 use crate::verdict::Verdict;
 

@@ -144,7 +144,9 @@ impl Graded<'_> {
             (Some(_), None) => Err("its grader is not at hand".to_owned()),
         };
         let in_range = |mark: Mark| {
-            let fine = group.loose_range || mark.verdict != Verdict::Accepted || group.range.contains(mark.score);
+            let fine = group.loose_range
+                || mark.verdict != Verdict::Accepted
+                || group.range.contains(mark.score);
             let wrong = || format!("its score is {}, not {}", mark.score, group.range);
             fine.then_some(mark).ok_or_else(wrong)
         };

@@ -15,7 +15,7 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use super::{Expectation, ScoreRange};
-use crate::results::CaseResult;
+use crate::results::{CaseResult, GroupResult};
 use crate::verdict::Verdict;
 pub use grade::{Grader, Mark};
 pub use progress::Progress;
@@ -84,22 +84,6 @@ pub enum Blame {
     First,
     Worst,
     Never,
-}
-
-/// One solution on one group of cases.
-#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, JsonSchema)]
-#[non_exhaustive]
-pub struct GroupResult {
-    /// The group's name.
-    pub name: String,
-    /// `SKIP` where a group that it needs was not passed.
-    pub verdict: Verdict,
-    /// The points earned.
-    pub score: f64,
-    /// The most that can be earned, where that is known.
-    pub max_score: Option<f64>,
-    /// Why it does not count.
-    pub message: Option<String>,
 }
 
 /// What the results of a solution's cases amount to.

@@ -243,7 +243,9 @@ fn duration(limits: &Fields<'_>, key: &str) -> Result<Option<Duration>> {
 fn time_in_side_files(folder: &Folder) -> Result<Option<Duration>> {
     let parse = |file: &str, text: &str| {
         units::parse_duration(text.trim().trim_matches(['"', '\''])).map_err(|cause| {
-            Diagnostic::usage(cause).context(folder.show(file)).with_help("write a number of seconds")
+            Diagnostic::usage(cause)
+                .context(folder.show(file))
+                .with_help("write a number of seconds")
         })
     };
     if let Some(text) = folder.text(".timelimit")? {
@@ -293,7 +295,8 @@ fn title(node: Node<'_>) -> Option<String> {
 fn name_in_statement(folder: &mut Folder) -> Option<String> {
     let place = ["problem_statement", "statement"].into_iter().find(|place| folder.has(place))?;
     let files = std::fs::read_dir(folder.resolve(place).ok()?).ok()?;
-    let mut names: Vec<_> = files.flatten().filter_map(|f| f.file_name().into_string().ok()).collect();
+    let mut names: Vec<_> =
+        files.flatten().filter_map(|f| f.file_name().into_string().ok()).collect();
     names.retain(|name| name.starts_with("problem") && name.ends_with(".tex"));
     names.sort_by_key(|name| (name != "problem.en.tex" && name != "problem.tex", name.clone()));
     let statement = folder.peek(format!("{place}/{}", names.first()?));

@@ -172,14 +172,9 @@ impl Walk<'_> {
 
     fn add_judged(&mut self, stem: &str, case: Case) -> usize {
         if case.answer.is_none() {
-            // A validator cannot do without the answer, and an unchecked case would cost points.
-            let keep = self.reader.default_validator && !self.reader.config.scored;
-            let fate = if keep { "cannot be checked" } else { "is left out" };
-            let what = format!("has no .ans file, so it {fate}");
-            self.folder.warn(self.folder.error(&format!("{stem}.in"), &what));
-            if !keep {
-                return 0;
-            }
+            let warning = self.folder.error(&format!("{stem}.in"), "is left out: it has no .ans file");
+            self.folder.warn(warning.with_help("add the answer; for some validators it may be empty"));
+            return 0;
         }
         self.problem.cases.push(case);
         1

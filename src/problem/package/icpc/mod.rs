@@ -78,8 +78,8 @@ fn fields<'a>(folder: &mut Folder, node: Node<'a>, known: &[&str]) -> Result<Fie
     for (key, _) in node.entries()? {
         let name = key.text()?;
         if !known.contains(&name) {
-            let warning: Diagnostic =
-                key.error(format!("the unknown key `{}` is ignored", text::clip(name.as_bytes(), 60)));
+            let warning: Diagnostic = key
+                .error(format!("the unknown key `{}` is ignored", text::clip(name.as_bytes(), 60)));
             folder.warn(match nearest(name, known.iter().copied()) {
                 Some(meant) => warning.with_help(format!("did you mean `{meant}`?")),
                 None => warning,

@@ -60,7 +60,8 @@ pub fn read_grader(folder: &mut Folder, config: &Config) -> Result<Source> {
 }
 
 fn output_validators(folder: &mut Folder, config: &Config) -> Result<Vec<Source>> {
-    let place = if folder.has("output_validator") { "output_validator" } else { "output_validators" };
+    let place =
+        if folder.has("output_validator") { "output_validator" } else { "output_validators" };
     if config.version == Version::Legacy && !config.custom {
         if !folder.entries(place)?.is_empty() {
             let warning = folder.error(place, "is not used: `validation` is not `custom`");

@@ -164,7 +164,9 @@ impl Demand {
         let in_time = [&[Verdict::Accepted, Verdict::WrongAnswer][..], &labels::RTE].concat();
         let implied = self.timing.flatten().map(|side| match side {
             Side::Lower => Rule { scope, permitted: Some(in_time), ..Rule::default() },
-            Side::Upper => Rule { scope, required: Some(vec![Verdict::TimeLimit]), ..Rule::default() },
+            Side::Upper => {
+                Rule { scope, required: Some(vec![Verdict::TimeLimit]), ..Rule::default() }
+            }
         });
         [self.rule.clone()].into_iter().chain(implied).collect()
     }

@@ -83,7 +83,12 @@ impl Reader<'_> {
     }
 
     /// `outer`, changed by the first of `files` that exists.
-    pub fn read(&self, folder: &mut Folder, outer: &Settings, files: &[String]) -> Result<Settings> {
+    pub fn read(
+        &self,
+        folder: &mut Folder,
+        outer: &Settings,
+        files: &[String],
+    ) -> Result<Settings> {
         let mut settings = Settings { own: None, ..outer.clone() };
         if let Some(file) = files.iter().find(|file| folder.has(file)) {
             let text = self.config.fill_in(folder.text(file)?.unwrap_or_default());
@@ -102,7 +107,8 @@ impl Reader<'_> {
 
     fn read_case(&self, keys: &Fields<'_>, outer: &CaseSetting) -> Result<CaseSetting> {
         let mut case = outer.clone();
-        let either = |stem| keys.get(&format!("{stem}_args")).or(keys.get(&format!("{stem}_flags")));
+        let either =
+            |stem| keys.get(&format!("{stem}_args")).or(keys.get(&format!("{stem}_flags")));
         if let Some(node) = keys.get("args") {
             case.args = words(node)?;
         }
@@ -149,7 +155,8 @@ fn named_words(node: Node<'_>) -> Result<Vec<(String, Vec<String>)>> {
 impl Legacy {
     fn read(&mut self, keys: &Fields<'_>) -> Result<()> {
         if let Some(node) = given(keys, "on_reject") {
-            let ways = [("break", false), ("continue", true), ("first_error", false), ("grade", true)];
+            let ways =
+                [("break", false), ("continue", true), ("first_error", false), ("grade", true)];
             self.continues = choice(node, &ways)?;
         }
         if let Some(node) = given(keys, "grading") {
@@ -193,10 +200,11 @@ impl Own {
             given(keys, name).or_else(|| old.iter().find_map(|old| given(draft.as_ref()?, old)))
         };
         let ways = [("pass-fail", None), ("sum", Some(Combine::Sum)), ("min", Some(Combine::Min))];
-        let max_score = get("max_score", &["score", "max_score"]).map(|node| match node.text()? {
-            "unbounded" => Ok(None),
-            _ => points(node).map(Some),
-        });
+        let max_score =
+            get("max_score", &["score", "max_score"]).map(|node| match node.text()? {
+                "unbounded" => Ok(None),
+                _ => points(node).map(Some),
+            });
         let static_score = given(keys, "static_validation_score")
             .filter(|node| node.text().is_ok_and(|text| text != "pass-fail"));
         let needs = get("require_pass", &["require_pass", "require-pass"]);

@@ -18,7 +18,12 @@ struct Reader<'a> {
     graded: bool,
 }
 
-pub fn read(folder: &mut Folder, config: &Config, graded: bool, problem: &mut Problem) -> Result<()> {
+pub fn read(
+    folder: &mut Folder,
+    config: &Config,
+    graded: bool,
+    problem: &mut Problem,
+) -> Result<()> {
     let setting = Arc::new(Setting {
         overlays: includes(folder)?,
         constants: config.constants.clone(),
@@ -43,22 +48,26 @@ pub fn read(folder: &mut Folder, config: &Config, graded: bool, problem: &mut Pr
         }
     }
     for key in reader.rules.unused(&seen) {
-        folder.warn(folder.error(rules::FILE, &format!("has `{key}`, which matches no submission")));
+        folder
+            .warn(folder.error(rules::FILE, &format!("has `{key}`, which matches no submission")));
     }
-    let mut accepted = problem.solutions.iter().filter(|solution| {
-        solution.name.starts_with("submissions/accepted/")
-            && solution.expect.verdicts == Expectation::accepted().verdicts
-    });
-    let compiled = |solution: &&Solution| {
-        solution.source.language.as_deref().is_some_and(|name| name == "cpp" || name == "c")
-    };
-    // `stress` needs answers to new inputs, and a compiled solution gives them fastest.
-    let model = accepted.clone().find(compiled).or_else(|| accepted.next());
-    match model {
-        Some(solution) => problem.brute = Some(solution.source.clone()),
+    match model(&problem.solutions) {
+        Some(_) if config.interactive || config.multi_pass => {}
+        Some(solution) => problem.reference = Some(solution.source.clone()),
         None => folder.warn(folder.error("submissions/accepted", "holds no submission")),
     }
     Ok(())
+}
+
+/// The accepted submission that answers new inputs: one that is likely to build, and to be fast.
+fn model(solutions: &[Solution]) -> Option<&Solution> {
+    const BEST_FIRST: [&str; 7] = ["cpp", "c", "python", "rust", "java", "go", "javascript"];
+    let accepted = solutions.iter().filter(|s| s.expect.verdicts == Expectation::accepted().verdicts);
+    accepted.min_by_key(|solution| {
+        let language = solution.source.language.as_deref();
+        let rank = BEST_FIRST.iter().position(|name| Some(*name) == language);
+        (!solution.name.starts_with("submissions/accepted/"), rank.unwrap_or(BEST_FIRST.len()))
+    })
 }
 
 fn includes(folder: &mut Folder) -> Result<Vec<(String, std::path::PathBuf)>> {
@@ -94,10 +103,12 @@ impl Reader<'_> {
             return Ok(None);
         };
         if self.config.languages.as_ref().is_some_and(|allowed| !allowed.contains(&language)) {
-            let what = format!("is in {language}, which `languages` in problem.yaml does not allow");
+            let what =
+                format!("is in {language}, which `languages` in problem.yaml does not allow");
             folder.warn(folder.error(&entry.path, &what));
         }
-        let text: String = programs::files_of(&path).iter().map(|f| folder.peek(f) + "\n").collect();
+        let text: String =
+            programs::files_of(&path).iter().map(|f| folder.peek(f) + "\n").collect();
         let tagged = labels::expected_results(&text).unwrap_or_else(|word| {
             let what = format!("expects the unknown result `{word}`, so that comment is ignored");
             folder.warn(folder.error(&entry.path, &what));

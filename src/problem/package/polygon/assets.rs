@@ -46,7 +46,8 @@ impl<'a> Programs<'a> {
         let kind = source.get("type").unwrap_or_default();
         let language = language::of_polygon_type(kind).or_else(|| language::of_file(&path));
         let preferred = if kind.contains("pypy") { language::prefer_pypy() } else { Vec::new() };
-        let setting = Setting { resources: self.resources.clone(), preferred, ..Setting::default() };
+        let setting =
+            Setting { resources: self.resources.clone(), preferred, ..Setting::default() };
         Ok(Source {
             language: language.map(str::to_owned),
             setting: Some(Arc::new(setting)),
@@ -61,7 +62,8 @@ impl<'a> Programs<'a> {
         };
         problem.checker = roles("assets/checker")?.pop();
         problem.interactor = roles("assets/interactor")?.pop();
-        problem.validators = [roles("assets/validators/validator")?, roles("assets/validator")?].concat();
+        problem.validators =
+            [roles("assets/validators/validator")?, roles("assets/validator")?].concat();
         Ok(())
     }
 

@@ -16,7 +16,8 @@ pub fn build(judging: Element<'_>, testset: Element<'_>, tests: &[Test<'_>]) -> 
     let credit = if percent && scored { Credit::Percent } else { Credit::Free };
     let each_test = |name: Option<&str>| {
         let own = tests.iter().filter(|test| test.group == name);
-        let listed: BTreeMap<_, _> = own.map(|t| (t.name.clone(), t.points.unwrap_or(0.0))).collect();
+        let listed: BTreeMap<_, _> =
+            own.map(|t| (t.name.clone(), t.points.unwrap_or(0.0))).collect();
         Group {
             range: ScoreRange { low: None, high: scored.then(|| listed.values().sum()) },
             listed: Some(listed),

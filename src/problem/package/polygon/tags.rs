@@ -32,7 +32,8 @@ pub fn expectation(
     let mut known = |element: Element<'_>| -> Result<_> {
         let tag = element.attribute("tag")?;
         if verdicts(tag).is_none() && tag != "do-not-run" {
-            folder.warn(element.error(format!("the tag `{tag}` is not supported, so it is skipped")));
+            folder
+                .warn(element.error(format!("the tag `{tag}` is not supported, so it is skipped")));
         }
         Ok(verdicts(tag))
     };

@@ -48,7 +48,8 @@ pub fn read<'a>(
         };
         let answer = shipped(folder, &path_of(testset, "answer", number)?)?;
         let group = test.get("group");
-        let shared = settings.entry(group).or_insert_with(|| setting(Some(set_name), group, tell_checker));
+        let shared =
+            settings.entry(group).or_insert_with(|| setting(Some(set_name), group, tell_checker));
         let setting = Some(Arc::clone(shared));
         problem.cases.push(Case { setting, ..Case::new(name.clone(), data, answer) });
         tests.push(Test { name, group, points: test.points()? });
@@ -131,7 +132,11 @@ pub fn read_self_tests(folder: &mut Folder, top: Element<'_>, problem: &mut Prob
                     setting: Some(setting(test.get("testset"), test.get("group"), false)),
                     ..Case::new(path_of(testset, "input", index + 1)?, input, answer)
                 };
-                problem.probes.push(Probe { case, output, valid: matches!(verdict, "valid" | "ok") });
+                problem.probes.push(Probe {
+                    case,
+                    output,
+                    valid: matches!(verdict, "valid" | "ok"),
+                });
             }
         }
     }
