@@ -1,8 +1,8 @@
 //! Holding a graded solution against what was expected of it.
 
+use super::Assessment;
 use super::grade::Graded;
 use super::tree::ROOT;
-use super::Assessment;
 use crate::problem::{Expectation, Rule, Scope, ScoreRange};
 use crate::results::{CaseResult, GroupResult};
 use crate::text;

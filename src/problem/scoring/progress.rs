@@ -80,10 +80,10 @@ impl<'a> Progress<'a> {
                 rule.permitted.is_some() || rule.required.is_some() || rule.message.is_some();
             on_cases && cover[case] && *settled >= case
         };
-        !self.is_blocked(case)
-            && (!self.is_cut_off(case)
-                || self.expected.rules.iter().zip(&self.rules).any(open)
-                || (!self.expected.tolerated.is_empty() && self.untolerated >= case))
+        let counts =
+            || !self.is_cut_off(case) || self.expected.rules.iter().zip(&self.rules).any(open);
+        let may_match_late = !self.expected.tolerated.is_empty() && self.untolerated >= case;
+        may_match_late || (!self.is_blocked(case) && counts())
     }
 
     /// Turns the results that one job at a time would not have made into `SKIP`. For a fresh

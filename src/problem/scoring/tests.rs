@@ -63,10 +63,10 @@ fn graders_may_accept_a_part() {
 #[test]
 fn expectations_are_verdicts_scores_or_both() {
     let cases = results(&[AC, AC, AC, AC, AC, TLE, AC]);
-    let met = |text| {
-        subtasks().assess(&Expectation::read(yaml(text).root()).unwrap(), &cases, None).ok
-    };
-    for text in ["TLE", "[WA, TLE]", "50", "20..50", "50..", "[0, 60]", "{verdict: TLE, score: 50}"] {
+    let met =
+        |text| subtasks().assess(&Expectation::read(yaml(text).root()).unwrap(), &cases, None).ok;
+    for text in ["TLE", "[WA, TLE]", "50", "20..50", "50..", "[0, 60]", "{verdict: TLE, score: 50}"]
+    {
         assert!(met(text), "{text}");
     }
     for text in ["AC", "49", "..49.5", "{verdict: WA, score: 50}", "{verdict: TLE, score: 20}"] {
@@ -107,7 +107,8 @@ fn a_checkers_points_are_put_on_the_cases_scale() {
 fn expectations() -> Vec<Expectation> {
     let rule = |scope, permitted: &[Verdict], required: &[Verdict]| {
         let list = |verdicts: &[Verdict]| (!verdicts.is_empty()).then(|| verdicts.to_vec());
-        let rule = Rule { scope, permitted: list(permitted), required: list(required), ..Rule::default() };
+        let rule =
+            Rule { scope, permitted: list(permitted), required: list(required), ..Rule::default() };
         Expectation::anything().with(rule)
     };
     vec![

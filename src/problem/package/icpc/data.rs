@@ -153,7 +153,11 @@ impl Walk<'_> {
 
     /// Returns how many cases that solutions run on it added.
     fn add_case(&mut self, stem: &str, outer: &Settings, purpose: Purpose) -> Result<usize> {
-        let input = Data::File(self.folder.resolve(format!("{stem}.in"))?);
+        let Some(input) = self.optional(stem, "in")? else {
+            let what = "is left out: it is a symlink that leads nowhere";
+            self.folder.warn(self.folder.error(&format!("{stem}.in"), what));
+            return Ok(0);
+        };
         let mut case = Case::new(name_of(stem), input, self.optional(stem, "ans")?);
         case.setting = Some(self.setting(stem, outer)?);
         let (output, valid) = match purpose {
@@ -172,8 +176,10 @@ impl Walk<'_> {
 
     fn add_judged(&mut self, stem: &str, case: Case) -> usize {
         if case.answer.is_none() {
-            let warning = self.folder.error(&format!("{stem}.in"), "is left out: it has no .ans file");
-            self.folder.warn(warning.with_help("add the answer; for some validators it may be empty"));
+            let warning =
+                self.folder.error(&format!("{stem}.in"), "is left out: it has no .ans file");
+            self.folder
+                .warn(warning.with_help("add the answer; for some validators it may be empty"));
             return 0;
         }
         self.problem.cases.push(case);
@@ -182,7 +188,8 @@ impl Walk<'_> {
 
     fn optional(&self, stem: &str, extension: &str) -> Result<Option<Data>> {
         let path = format!("{stem}.{extension}");
-        self.folder.has(&path).then(|| self.folder.resolve(&path).map(Data::File)).transpose()
+        let exists = self.folder.root().join(&path).exists();
+        exists.then(|| self.folder.resolve(&path).map(Data::File)).transpose()
     }
 
     fn setting(&mut self, stem: &str, outer: &Settings) -> Result<Arc<CaseSetting>> {

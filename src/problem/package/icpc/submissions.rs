@@ -62,7 +62,8 @@ pub fn read(
 /// The accepted submission that answers new inputs: one that is likely to build, and to be fast.
 fn model(solutions: &[Solution]) -> Option<&Solution> {
     const BEST_FIRST: [&str; 7] = ["cpp", "c", "python", "rust", "java", "go", "javascript"];
-    let accepted = solutions.iter().filter(|s| s.expect.verdicts == Expectation::accepted().verdicts);
+    let accepted =
+        solutions.iter().filter(|s| s.expect.verdicts == Expectation::accepted().verdicts);
     accepted.min_by_key(|solution| {
         let language = solution.source.language.as_deref();
         let rank = BEST_FIRST.iter().position(|name| Some(*name) == language);
