@@ -9,12 +9,13 @@ use crate::text;
 /// line, or by name as in a statement: `nums = [2,7], target = 9`.
 pub fn read_arguments(origin: &str, input: &[u8], params: &[Param]) -> Result<Vec<Value>> {
     let mut reader = Reader::new(origin, input)?;
+    reader.skip_label("Input");
     if let [only] = params
-        && let Some(text) = unquoted(reader.text, only)
+        && !starts_with(reader.scanner.clone(), &only.name)
+        && let Some(text) = reader.unquoted(&only.kind)
     {
         return Ok(vec![text]);
     }
-    reader.skip_label();
     let arguments = if starts_with_name(reader.scanner.clone()) {
         reader.by_name(params)?
     } else {
@@ -27,18 +28,8 @@ pub fn read_arguments(origin: &str, input: &[u8], params: &[Param]) -> Result<Ve
     Ok(arguments)
 }
 
-/// YAML takes the quotes off `input: "abc"`, so a lone string may come without them.
-fn unquoted(text: &str, param: &Param) -> Option<Value> {
-    let line = text.strip_suffix('\n').unwrap_or(text);
-    let mut scanner = Scanner::new(line);
-    scanner.eat("Input:");
-    let is_named = scanner.name() == Some(&param.name) && scanner.eat("=");
-    let is_quoted = line.trim().len() > 1 && line.trim_start().starts_with('"');
-    if !matches!(param.kind, Type::String | Type::Char) || is_named || is_quoted {
-        return None;
-    }
-    let value = Value::Text(line.to_owned());
-    (!line.contains('\n') && param.kind.check(&value).is_ok()).then_some(value)
+fn starts_with(mut scanner: Scanner, name: &str) -> bool {
+    scanner.name() == Some(name) && scanner.eat("=")
 }
 
 fn starts_with_name(mut scanner: Scanner) -> bool {
@@ -71,13 +62,23 @@ impl<'a> Reader<'a> {
         Ok(Self { origin, text, scanner: Scanner::new(text) })
     }
 
-    /// Skips the `Input:` that comes along when an example is copied.
-    pub fn skip_label(&mut self) {
+    /// Skips the `Input:` or `Output:` that comes along when an example is copied.
+    pub fn skip_label(&mut self, label: &str) {
         let mut ahead = self.scanner.clone();
-        if ahead.name() == Some("Input") && !ahead.clone().eat("=") {
+        if ahead.name() == Some(label) && !ahead.clone().eat("=") {
             ahead.eat(":");
             self.scanner = ahead;
         }
+    }
+
+    /// YAML takes the quotes off `input: "abc"`, so a lone string may come without them.
+    pub fn unquoted(&self, kind: &Type) -> Option<Value> {
+        let line = self.text.strip_suffix('\n').unwrap_or(self.text);
+        let is_quoted = line.trim().len() > 1 && self.scanner.clone().eat("\"");
+        if !matches!(kind, Type::String | Type::Char) || is_quoted || line.contains('\n') {
+            return None;
+        }
+        Some(Value::Text(line.to_owned())).filter(|value| kind.check(value).is_ok())
     }
 
     pub fn placed(&self, error: SyntaxError) -> Diagnostic {

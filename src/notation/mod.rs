@@ -1,12 +1,18 @@
 //! LeetCode's values and function signatures.
 
+mod answer;
 mod arguments;
+mod call;
+mod difference;
 mod scan;
 mod signature;
 mod types;
 mod value;
 
+pub use answer::read_answer;
 pub use arguments::read_arguments;
+pub use call::{Call, Step};
+pub use difference::{Difference, Likeness, Order, first_difference};
 pub use scan::SyntaxError;
 pub use signature::{Function, Method, Param};
 pub use types::{Misfit, Type};

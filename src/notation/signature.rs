@@ -52,8 +52,23 @@ impl Function {
 
     /// The name of the function or class.
     pub fn name(&self) -> &str {
-        match self {
-            Self::Plain(method) | Self::Class { constructor: method, .. } => &method.name,
+        &self.method(0).name
+    }
+
+    /// The function, or the constructor and then the methods.
+    pub fn methods(&self) -> impl Iterator<Item = &Method> {
+        let (first, rest) = match self {
+            Self::Plain(method) => (method, &[][..]),
+            Self::Class { constructor, methods } => (constructor, &methods[..]),
+        };
+        std::iter::once(first).chain(rest)
+    }
+
+    /// The one of [`Self::methods`] that a step calls.
+    pub fn method(&self, index: usize) -> &Method {
+        match (self, index.checked_sub(1)) {
+            (Self::Class { methods, .. }, Some(index)) => &methods[index],
+            (Self::Plain(method) | Self::Class { constructor: method, .. }, _) => method,
         }
     }
 

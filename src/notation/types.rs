@@ -31,7 +31,7 @@ impl Misfit {
         Self { path: Vec::new(), reason }
     }
 
-    fn inside(mut self, index: usize) -> Self {
+    pub fn inside(mut self, index: usize) -> Self {
         self.path.insert(0, index);
         self
     }
@@ -88,6 +88,31 @@ impl Type {
             _ => format!("expected {}, found `{}`", self.in_words(), value.brief(40)),
         };
         Err(Misfit::whole(reason))
+    }
+
+    /// Brings an answer into the one form that this type has. As on LeetCode, `null` is an empty
+    /// array, list or tree, and 0 and 1 serve as a `bool`. An integer of any size is left for the
+    /// comparison to judge.
+    pub fn conform(&self, value: &mut Value) -> Result<(), Misfit> {
+        match (self, &mut *value) {
+            (Self::Int | Self::Long, Value::Int(_)) => {}
+            (Self::Double, Value::Int(n)) => *value = Value::Real(*n as f64),
+            (Self::Bool, Value::Int(n @ 0..=1)) => *value = Value::Bool(*n == 1),
+            (Self::Array(_) | Self::ListNode | Self::TreeNode, Value::Null) => {
+                *value = Value::List(Vec::new());
+            }
+            (Self::Array(kind), Value::List(items)) => {
+                for (index, item) in items.iter_mut().enumerate() {
+                    kind.conform(item).map_err(|misfit| misfit.inside(index))?;
+                }
+            }
+            (Self::TreeNode, Value::List(items)) => {
+                while items.pop_if(|last| *last == Value::Null).is_some() {}
+                check_tree(items)?;
+            }
+            _ => self.check(value)?,
+        }
+        Ok(())
     }
 
     fn check_each(&self, items: &[Value]) -> Result<(), Misfit> {

@@ -24,6 +24,30 @@ impl Value {
         if scanner.at_end() { Ok(value) } else { Err(scanner.expected("nothing after the value")) }
     }
 
+    /// The value as a whole program would print it: no quotes or brackets, an array on one line,
+    /// and an array of arrays a row a line.
+    pub fn to_plain(&self) -> String {
+        let mut plain = String::new();
+        self.write_plain(&mut plain);
+        plain + "\n"
+    }
+
+    fn write_plain(&self, plain: &mut String) {
+        match self {
+            Self::Text(text) => plain.push_str(text),
+            Self::List(items) => {
+                for (index, item) in items.iter().enumerate() {
+                    if index > 0 {
+                        plain.push(if matches!(item, Self::List(_)) { '\n' } else { ' ' });
+                    }
+                    item.write_plain(plain);
+                }
+            }
+            // Writing to a `String` cannot fail.
+            _ => write!(plain, "{self}").unwrap_or_default(),
+        }
+    }
+
     /// The start of the value on one line, safe to show, in about `most` bytes.
     pub fn brief(&self, most: usize) -> String {
         let mut start = Bounded { text: String::new(), most };
@@ -135,6 +159,13 @@ mod tests {
     #[test]
     fn depth_is_bounded() {
         assert!(Value::parse(&"[".repeat(1_000_000)).unwrap_err().message.contains("deep"));
+    }
+
+    #[test]
+    fn plain_notation_has_no_punctuation() {
+        let plain = |text| Value::parse(text).unwrap().to_plain();
+        assert_eq!(plain(r#"["a",true,0.5]"#), "a true 0.50000\n");
+        assert_eq!(plain("[[1,2],[],[3]]"), "1 2\n\n3\n");
     }
 
     #[test]

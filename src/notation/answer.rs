@@ -1,0 +1,96 @@
+//! Reading a case's answer as a value.
+
+use super::arguments::Reader;
+use super::{Call, Function, Misfit, Value};
+use crate::diagnostic::Result;
+
+const NOT_A_VALUE: &str = "write the answer as one JSON value, such as `true`, `\"abc\"` or \
+    `[1,2]`; an answer in words, or one with `_` for any value, cannot be compared and needs a \
+    `checker`";
+
+/// The one value in `answer`. Given the call that it answers, it is also checked against the
+/// signature and brought into the form that results have.
+pub fn read_answer(origin: &str, answer: &[u8], to: Option<(&Function, &Call)>) -> Result<Value> {
+    let mut reader = Reader::new(origin, answer)?;
+    reader.skip_label("Output");
+    let kind = to.and_then(|(function, _)| function.answer_type());
+    if let Some(text) = kind.and_then(|kind| reader.unquoted(kind)) {
+        return Ok(text);
+    }
+    let start = reader.scanner.clone();
+    let value = match reader.scanner.value() {
+        Ok(value) if reader.scanner.at_end() => Ok(value),
+        Ok(_) => Err(reader.expected("nothing after the value")),
+        Err(error) => Err(reader.placed(error)),
+    };
+    let mut value =
+        value.map_err(|e| e.context("the answer is not a value").with_help(NOT_A_VALUE))?;
+    if let Some((function, call)) = to {
+        conform(function, call, &mut value).map_err(|misfit| {
+            reader
+                .reject(&start, &misfit.path, misfit.describe("answer"))
+                .with_help(format!("correct the answer or the signature, `{function}`"))
+        })?;
+    }
+    Ok(value)
+}
+
+fn conform(function: &Function, call: &Call, answer: &mut Value) -> Result<(), Misfit> {
+    let Call::Class(steps) = call else {
+        return function.answer_type().map_or(Ok(()), |kind| kind.conform(answer));
+    };
+    let misfit = |reason| Misfit { path: Vec::new(), reason };
+    let results = match answer {
+        Value::List(results) if results.len() == steps.len() => results,
+        _ => {
+            return Err(misfit(format!("expected an array of {}, one for each call", steps.len())));
+        }
+    };
+    for (index, (step, result)) in steps.iter().zip(results).enumerate() {
+        let method = function.method(step.method);
+        let fit = match &method.result {
+            Some(kind) => kind.conform(result),
+            None if *result == Value::Null => Ok(()),
+            None => Err(misfit(format!("expected `null`, as `{}` returns nothing", method.name))),
+        };
+        fit.map_err(|misfit| misfit.inside(index))?;
+    }
+    Ok(())
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn read(signature: &str, input: &str, answer: &str) -> String {
+        let function = Function::parse("", signature).unwrap();
+        let call = Call::read("", input.as_bytes(), &function).unwrap();
+        match read_answer("answer", answer.as_bytes(), Some((&function, &call))) {
+            Ok(value) => value.to_string(),
+            Err(error) => error.to_string(),
+        }
+    }
+
+    #[test]
+    fn answers_take_the_form_of_their_type() {
+        assert_eq!(read("f() -> double[]", "", "Output: [2, 0.5]\n"), "[2.00000,0.50000]");
+        assert_eq!(read("f() -> TreeNode", "", "[1,null,2,null,null]\n"), "[1,null,2]");
+        assert_eq!(read("f() -> string", "", "007\n"), "\"007\"");
+        assert_eq!(read("f() -> string", "", "Output: \"a\"\n"), "\"a\"");
+    }
+
+    #[test]
+    fn prose_is_refused() {
+        for prose in ["Intersected at '8'\n", "2, nums = [1,2,_]\n"] {
+            assert!(read("f() -> ListNode", "", prose).contains("the answer is not a value"));
+        }
+    }
+
+    #[test]
+    fn a_design_answer_has_a_result_for_each_call() {
+        let read = |answer| read("class A { f() -> int }", "[\"A\",\"f\"]\n[[],[]]", answer);
+        assert_eq!(read("[null, 1]"), "[null,1]");
+        assert!(read("[1]").contains("expected an array of 2"));
+        assert!(read("[1,1]").starts_with("answer:1:2: `answer[0]`: expected `null`"));
+    }
+}
