@@ -1,0 +1,148 @@
+//! Wrapping C++: the pasted code is included between the driver and the calls.
+
+use std::ops::Range;
+
+use super::outline::{Definition, Outline};
+use super::target::Target;
+use super::tokens::Kind;
+use super::{Wrapped, passes};
+use crate::notation::{Method, Type};
+
+const NODES: [(Type, &str); 2] = [
+    (Type::ListNode, template!("cpp/ListNode.hpp")),
+    (Type::TreeNode, template!("cpp/TreeNode.hpp")),
+];
+
+pub fn wrap(code: &Outline, target: &Target) -> Wrapped {
+    let mut wrapped = Wrapped::starting_at("tribunal_main.cpp");
+    let mut main = "#include <bits/stdc++.h>\n#include \"tribunal_driver.hpp\"\n".to_owned();
+    let edits = recursive_lambdas(code);
+    if !edits.is_empty() {
+        main += template!("cpp/recursive.hpp");
+    }
+    if code.has("__gnu_pbds") {
+        main +=
+            "#include <ext/pb_ds/assoc_container.hpp>\n#include <ext/pb_ds/priority_queue.hpp>\n";
+    }
+    main += "using namespace std;\n";
+    for (node, definition) in &NODES {
+        let name = node.to_string();
+        if !code.defines_class(&name) && (code.has(&name) || passes(target.function, node)) {
+            main += definition;
+        }
+    }
+    main += "#define main pasted_main\n#include \"tribunal_pasted.cpp\"\n#undef main\n";
+    // A macro such as `#define int long long` must not reach the calls.
+    main.extend(macros(code).map(|name| format!("#undef {name}\n")));
+    main += &calls(code, target);
+    wrapped.add_source("tribunal_main.cpp", main);
+    wrapped.add("tribunal_driver.hpp", template!("cpp/driver.hpp"));
+    wrapped.add("tribunal_pasted.cpp", code.edited(edits) + "\n");
+    wrapped
+}
+
+fn macros<'a>(code: &'a Outline) -> impl Iterator<Item = &'a str> {
+    code.tokens.iter().filter(|token| token.kind == Kind::Directive).filter_map(|token| {
+        let definition = token.text[1..].trim_start().strip_prefix("define")?.trim_start();
+        definition.split(|c: char| !c.is_alphanumeric() && c != '_').next()
+    })
+}
+
+/// The edits that put the macros of `recursive.hpp` around each `[&](this auto&& self) {...}`.
+fn recursive_lambdas(code: &Outline) -> Vec<(Range<usize>, String)> {
+    let edits = |at: usize| {
+        let same_depth = |other: &usize| code.depths[*other] <= code.depths[at];
+        let captures = (0..at).rfind(same_depth)?;
+        let body = (at..code.tokens.len()).filter(same_depth).find(|&at| code.word(at) == "{")?;
+        let start = code.tokens[captures].start;
+        let end = code.tokens.get(code.closing(body))?.span().end;
+        let mut edits = vec![
+            (start..start, "TRIBUNAL_RECURSIVE(".to_owned()),
+            (code.span(at + 2, at + 2), "TRIBUNAL_THIS".to_owned()),
+            (end..end, "/*TRIBUNAL*/)".to_owned()),
+        ];
+        // A lambda that calls itself before any `return` has no result type yet.
+        let gives_value = |at: usize| code.word(at) == "return" && code.word(at + 1) != ";";
+        if code.before(body, 1) == ")" && !(body..code.closing(body)).any(gives_value) {
+            let start = code.tokens[body].start;
+            edits.push((start..start, "/*TRIBUNAL*/->void".to_owned()));
+        }
+        Some(edits)
+    };
+    let lambdas = code.find("] ( this auto").chain(code.find("] ( this const auto"));
+    lambdas.filter_map(edits).flatten().collect()
+}
+
+fn type_name(kind: &Type) -> String {
+    match kind {
+        Type::Long => "long long".to_owned(),
+        Type::String => "std::string".to_owned(),
+        Type::Array(item) => format!("std::vector<{}>", type_name(item)),
+        Type::ListNode | Type::TreeNode => format!("{kind}*"),
+        Type::Int | Type::Double | Type::Bool | Type::Char => kind.to_string(),
+    }
+}
+
+fn calls(code: &Outline, target: &Target) -> String {
+    let mut calls = "int main() {\n    tribunal::serve([](long long method) {\n".to_owned();
+    if !target.owner.is_empty() {
+        calls +=
+            &format!("        static std::unique_ptr<::{}> object;\n", target.owner.join("::"));
+    }
+    for (index, (method, definition)) in target.methods().enumerate() {
+        let statements = call(code, target, method, definition).join("\n            ");
+        calls +=
+            &format!("        if (method == {index}) {{\n            {statements}\n        }}\n");
+    }
+    calls + "    });\n}\n"
+}
+
+fn call(
+    code: &Outline,
+    target: &Target,
+    method: &Method,
+    found: Option<&Definition>,
+) -> Vec<String> {
+    let class = format!("::{}", target.owner.join("::"));
+    let scope = if target.owner.is_empty() { "" } else { &class };
+    let is_overloaded = |name| code.functions.iter().filter(|other| other.name == name).count() > 1;
+    let pointer = match found {
+        // A bare function may be overloaded by the standard library, and a template has no address.
+        Some(found)
+            if !is_overloaded(found.name) && !scope.is_empty() && !is_template(code, found) =>
+        {
+            format!("&{scope}::{}", found.name)
+        }
+        _ => "nullptr".to_owned(),
+    };
+    let kinds: Vec<_> = method.params.iter().map(|param| type_name(&param.kind)).collect();
+    let names: Vec<_> = method.params.iter().map(|param| format!("{}_", param.name)).collect();
+    let read = format!("tribunal::arguments<{}>({pointer});", kinds.join(", "));
+    let arguments = names.join(", ");
+    let mut statements =
+        vec![if names.is_empty() { read } else { format!("auto [{arguments}] = {read}") }];
+    let make = |arguments: &str| format!("object.reset(), object.reset(new {class}({arguments}));");
+    let null = "tribunal::write_head('n', 0);".to_owned();
+    let Some(found) = found else {
+        statements.extend([make(&arguments), null]);
+        return statements;
+    };
+    if !target.is_design() && !scope.is_empty() {
+        statements.push(make(""));
+    }
+    let call =
+        format!("{}{}({arguments})", if scope.is_empty() { "::" } else { "object->" }, found.name);
+    match (&method.result, names.first().filter(|_| !target.is_design())) {
+        (Some(_), _) => statements.push(format!("tribunal::write({call});")),
+        (None, Some(first)) => {
+            statements.extend([call + ";", format!("tribunal::write({first});")])
+        }
+        (None, None) => statements.extend([call + ";", null]),
+    }
+    statements
+}
+
+fn is_template(code: &Outline, found: &Definition) -> bool {
+    let start = (0..found.at).rfind(|&at| matches!(code.word(at), ";" | "{" | "}")).unwrap_or(0);
+    (start..code.closing(found.at + 1)).any(|at| matches!(code.word(at), "template" | "auto"))
+}

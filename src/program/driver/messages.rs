@@ -1,0 +1,117 @@
+//! Making what compilers and runtimes say about wrapped code speak of the user's own file.
+
+use std::sync::LazyLock;
+
+use regex_lite::{NoExpand, Regex};
+
+use super::java;
+
+/// The pasted file's name with any folders before it.
+static PASTED: LazyLock<Regex> =
+    LazyLock::new(|| Regex::new(r#"[^\s"'(]*tribunal_pasted\.[a-z]+"#).expect("a valid pattern"));
+
+/// What was put into the pasted code, which excerpts of it should not show.
+const INSERTED: [(&str, &str); 4] = [
+    ("TRIBUNAL_RECURSIVE(", ""),
+    ("TRIBUNAL_THIS", "this"),
+    ("/*TRIBUNAL*/)", ""),
+    ("/*TRIBUNAL*/->void", ""),
+];
+
+/// A sign in a compiler's message, and what to do about it. The first that is found applies.
+const HINTS: [(&[&str], &str); 8] = [
+    (
+        &["expected identifier before 'this'", "expected identifier before ‘this’"],
+        "an explicit `this` parameter needs C++23, as in g++ 14 or clang 18; with this compiler it \
+         works only as a lambda's `this auto`",
+    ),
+    (
+        &["before deduction of", "tribunal::Self"],
+        "this compiler lacks C++23's `this auto`, and what stands in for it needs the lambda's \
+         result type: add one, such as `-> int`, or install g++ 14",
+    ),
+    (
+        &["is not a member of 'std", "is not a member of ‘std"],
+        "LeetCode has the C++23 library of g++ 14; if the name is spelt right, this compiler is older",
+    ),
+    (
+        &["cannot range over", "tribunalCount"],
+        "ranging over an integer needs Go 1.22; write `for i := 0; i < n; i++`, or update Go",
+    ),
+    (
+        &[
+            "emirpasic/gods",
+            "undefined: treeset",
+            "undefined: priorityqueue",
+            "undefined: arraystack",
+        ],
+        "of emirpasic/gods, only `redblacktree` and version 1's `treemap` are supplied",
+    ),
+    (
+        &["unresolved import", "undeclared crate", "unlinked crate"],
+        "only Rust's standard library is supplied, without crates such as `rand` or `itertools`",
+    ),
+    (
+        &["method getFirst()", "method getLast()", "method removeLast()", "method reversed()"],
+        "`List` has `getFirst`, `getLast`, `removeLast` and `reversed` from Java 21, which LeetCode \
+         has; use an index, or update Java",
+    ),
+    (
+        &["tribunal_main.cpp: In lambda", "--> tribunal_driver.rs"],
+        "if the error is in the call, the code's parameters or result differ from the signature's",
+    ),
+];
+
+/// `message` with the file at `shown_path` in place of the wrapped copy of it.
+pub fn localize(message: &str, shown_path: &str) -> String {
+    let mut message = without_java_imports(message);
+    for (inserted, original) in INSERTED {
+        message = message.replace(inserted, original);
+    }
+    let is_about_wrapping = |line: &&str| line.starts_with("In file included from tribunal_main");
+    let lines = message.split_inclusive('\n').filter(|line| !is_about_wrapping(line));
+    let local = |line| match str::contains(line, "tribunal_pasted") {
+        true => PASTED.replace_all(line, NoExpand(shown_path)),
+        false => line.into(),
+    };
+    lines.map(local).collect()
+}
+
+/// An excerpt of the first line, and the mark under it, without what was put before that line.
+fn without_java_imports(message: &str) -> String {
+    let padding = " ".repeat(java::IMPORTS.len());
+    let mut is_under_excerpt = false;
+    let shorten = |line| {
+        let excerpt = str::strip_prefix(line, java::IMPORTS);
+        let mark = line.strip_prefix(&padding).filter(|_| is_under_excerpt);
+        is_under_excerpt = excerpt.is_some();
+        excerpt.or(mark).unwrap_or(line)
+    };
+    message.split_inclusive('\n').map(shorten).collect()
+}
+
+/// What to try, where a compile error in pasted code comes from how this machine differs from
+/// LeetCode's or from the signature.
+pub fn hint(message: &str) -> Option<&'static str> {
+    let applies = |(signs, _): &&(&[&str], &str)| signs.iter().any(|sign| message.contains(sign));
+    HINTS.iter().find(applies).map(|(_, hint)| *hint)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn messages_name_the_users_file() {
+        let message =
+            "File \"/cache/a1/tribunal_pasted.py\", line 3\n\tat f(tribunal_pasted.java:2)";
+        assert_eq!(localize(message, "my $1.x"), "File \"my $1.x\", line 3\n\tat f(my $1.x:2)");
+    }
+
+    #[test]
+    fn an_excerpt_of_javas_first_line_is_as_it_was_written() {
+        let padding = " ".repeat(java::IMPORTS.len());
+        let message = format!("{}class A ]\n{padding}        ^\n", java::IMPORTS);
+        assert_eq!(localize(&message, "A.java"), "class A ]\n        ^\n");
+    }
+}

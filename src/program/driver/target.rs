@@ -1,0 +1,177 @@
+//! Finding what a signature names in pasted code.
+
+use super::Language;
+use super::outline::{Definition, Outline};
+use crate::diagnostic::{self, Diagnostic, Result};
+use crate::notation::{Function, Method};
+
+/// The class that LeetCode puts a function in.
+pub const SOLUTION: &str = "Solution";
+
+/// The definitions that a driver calls.
+pub struct Target<'a> {
+    pub function: &'a Function,
+    /// The class, after those that it is in; empty for a bare function.
+    pub owner: Vec<&'a str>,
+    /// One for each of [`Function::methods`]; None for a constructor that has the class's name.
+    definitions: Vec<Option<&'a Definition<'a>>>,
+}
+
+impl<'a> Target<'a> {
+    pub fn find(code: &'a Outline<'a>, function: &'a Function) -> Result<Self> {
+        let Function::Class { methods, .. } = function else {
+            let found = find_function(code, function.name(), SOLUTION)
+                .ok_or_else(|| missing(code, function.method(0), SOLUTION))?;
+            return Ok(Self {
+                function,
+                owner: found.owners.clone(),
+                definitions: vec![Some(found)],
+            });
+        };
+        let class =
+            find_class(code, function.name()).ok_or_else(|| missing_class(code, function))?;
+        let find = |method: &Method| {
+            let found = find_function(code, &method.name, class.name);
+            found.map(Some).ok_or_else(|| missing(code, method, class.name))
+        };
+        let constructor = match code.language {
+            Language::Go | Language::Rust => {
+                let name = if code.language == Language::Go { "Constructor" } else { "new" };
+                find(&Method { name: name.to_owned(), ..function.method(0).clone() })
+            }
+            _ => Ok(None),
+        };
+        let definitions = [constructor].into_iter().chain(methods.iter().map(find));
+        let owner = [&class.owners[..], &[class.name]].concat();
+        Ok(Self { function, owner, definitions: definitions.collect::<Result<_>>()? })
+    }
+
+    pub fn is_design(&self) -> bool {
+        matches!(self.function, Function::Class { .. })
+    }
+
+    /// Each method of the signature, with its definition.
+    pub fn methods(&self) -> impl Iterator<Item = (&Method, Option<&Definition<'a>>)> {
+        self.function.methods().zip(self.definitions.iter().copied())
+    }
+
+    /// The methods' names as the code spells them; a constructor without one has the empty name.
+    pub fn names(&self) -> Vec<&'a str> {
+        self.definitions.iter().map(|found| found.map_or("", |found| found.name)).collect()
+    }
+}
+
+/// What is left of a name without any language's habit: `isValidBST` is `is_valid_bst`.
+fn essence(name: &str) -> String {
+    name.chars().filter(|c| *c != '_').flat_map(char::to_lowercase).collect()
+}
+
+/// `name` as the language's starter code has it.
+fn habitual(language: Language, name: &str, is_method: bool) -> String {
+    match language {
+        Language::Rust => snake_case(name),
+        Language::Go if is_method => name[..1].to_uppercase() + &name[1..],
+        _ => name.to_owned(),
+    }
+}
+
+fn snake_case(name: &str) -> String {
+    let (bytes, mut snake) = (name.as_bytes(), String::new());
+    for (at, byte) in bytes.iter().enumerate() {
+        let ends_acronym = bytes.get(at + 1).is_some_and(u8::is_ascii_lowercase);
+        let starts_word = at > 0 && (ends_acronym || !bytes[at - 1].is_ascii_uppercase());
+        if byte.is_ascii_uppercase() && starts_word && !snake.ends_with('_') {
+            snake.push('_');
+        }
+        snake.push(char::from(byte.to_ascii_lowercase()));
+    }
+    snake
+}
+
+/// The best definition of `name`: in `class` rather than bare, and bare rather than elsewhere.
+pub fn find_function<'a>(code: &'a Outline, name: &str, class: &str) -> Option<&'a Definition<'a>> {
+    let (wanted, habit) = (essence(name), habitual(code.language, name, class != SOLUTION));
+    let is_go_method =
+        |found: &Definition| code.language == Language::Go && !found.owners.is_empty();
+    let fits = |found: &&Definition| {
+        essence(found.name) == wanted && !(class == SOLUTION && is_go_method(found))
+    };
+    let rank = |found: &&Definition| {
+        (found.owners.last() != Some(&class), found.name != habit, !found.owners.is_empty())
+    };
+    code.functions.iter().filter(fits).min_by_key(rank)
+}
+
+pub fn find_class<'a>(code: &'a Outline, name: &str) -> Option<&'a Definition<'a>> {
+    // In JavaScript a function serves as a class.
+    let functions = code.functions.iter().filter(|_| code.language == Language::JavaScript);
+    let mut classes = code.classes.iter().chain(functions);
+    classes.clone().find(|class| class.name == name).or_else(|| {
+        let wanted = essence(name);
+        classes.find(|class| essence(class.name) == wanted)
+    })
+}
+
+fn missing(code: &Outline, method: &Method, class: &str) -> Diagnostic {
+    let name = habitual(code.language, &method.name, class != SOLUTION);
+    let what = match code.language {
+        Language::Go if name == "Constructor" => format!("function `{name}`"),
+        _ if class != SOLUTION => format!("method `{name}` in `{class}`"),
+        Language::Go | Language::JavaScript => format!("function `{name}`"),
+        Language::Rust => format!("function `{name}` in `impl {class}`"),
+        _ => format!("method `{name}` in `class {class}`"),
+    };
+    not_found(&what, &name, &code.functions, &method.to_string())
+}
+
+fn missing_class(code: &Outline, function: &Function) -> Diagnostic {
+    let name = function.name();
+    not_found(&format!("class `{name}`"), name, &code.classes, &function.to_string())
+}
+
+fn not_found(what: &str, name: &str, defined: &[Definition], signature: &str) -> Diagnostic {
+    let help = match diagnostic::nearest(name, defined.iter().map(|found| found.name)) {
+        Some(near) => format!("it has `{near}`: rename that, or correct the signature"),
+        None => "define it; if this is a whole program, pass `--style program`".to_owned(),
+    };
+    Diagnostic::usage(format!("the code has no {what}, for `{signature}`")).with_help(help)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn find(language: Language, text: &str, signature: &str) -> String {
+        let (code, function) =
+            (Outline::new(language, text), Function::parse("", signature).unwrap());
+        match Target::find(&code, &function) {
+            Ok(target) => format!("{}: {}", target.owner.join("."), target.names().join(" ")),
+            Err(error) => format!("{error}; {}", error.help().unwrap()),
+        }
+    }
+
+    #[test]
+    fn names_follow_the_language() {
+        let rust = "fn is_bst() {} impl Solution { fn isbst() {} fn is_bst() {} }";
+        assert_eq!(find(Language::Rust, rust, "isBST() -> bool"), "Solution: is_bst");
+        let go = "type A struct{}\nfunc Constructor() A\nfunc (a *A) get()\nfunc (a *A) Get()";
+        assert_eq!(find(Language::Go, go, "class A { get() }"), "A: Constructor Get");
+        assert_eq!(snake_case("getXORSum2D"), "get_xor_sum2_d");
+    }
+
+    #[test]
+    fn what_is_missing_is_named() {
+        assert_eq!(
+            find(
+                Language::Rust,
+                "impl Solution { fn two_sums() {} } // two_sum",
+                "twoSum() -> int"
+            ),
+            "the code has no function `two_sum` in `impl Solution`, for `twoSum() -> int`; \
+             it has `two_sums`: rename that, or correct the signature"
+        );
+        let class = "class A { get() }";
+        assert!(find(Language::Python, "class A: pass", class).contains("no method `get` in `A`"));
+        assert!(find(Language::Java, "class B { int get() {} }", class).contains("no class `A`"));
+    }
+}
