@@ -1,5 +1,6 @@
 //! Comparing an output with the answer. Both may be huge, so neither is ever copied.
 
+mod decimals;
 mod diff;
 mod explain;
 pub mod kattis;

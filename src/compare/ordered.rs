@@ -4,7 +4,7 @@
 use std::ops::Range;
 
 use super::scan::{self, is_blank};
-use super::{Mode, Rules};
+use super::{Mode, Rules, decimals};
 
 /// Two tokens or two gaps that stand in the same place and are not equal.
 pub struct Difference {
@@ -46,6 +46,9 @@ pub fn first_difference(rules: &Rules, expected: &[u8], output: &[u8]) -> Option
             (i, j) = (scan::token_end(expected, i), scan::token_end(output, j));
             if !rules.same_token(&expected[left..i], &output[right..j]) {
                 return Some(Difference { in_gap, expected: left..i, output: right..j });
+            }
+            if let Some(tolerance) = rules.tolerance {
+                (i, j) = decimals::skip_close(tolerance, [expected, output], (i, j));
             }
         }
     }
