@@ -1,13 +1,17 @@
 """Calls a pasted Python solution. The bytes that it reads and writes are described in wire.rs."""
 
+# Running code that it was given, and reporting whatever that raises, is this file's job.
+# ruff: noqa: S102, BLE001, SIM905
+
 import importlib
 import linecache
 import os
 import struct
 import sys
+from collections.abc import Callable
 from itertools import repeat
 from types import ModuleType, TracebackType
-from typing import Any, Callable
+from typing import Any
 
 OWNER = "{{owner}}"
 METHODS = "{{methods}}".split(",")

@@ -1,20 +1,31 @@
 """Stands in for the sortedcontainers package where that is not installed."""
 
+from __future__ import annotations
+
 from bisect import bisect_left, bisect_right
-from collections.abc import ItemsView, KeysView, MutableSet, Sequence, ValuesView
+from collections.abc import (
+    Callable,
+    ItemsView,
+    Iterable,
+    Iterator,
+    KeysView,
+    MutableSet,
+    Sequence,
+    ValuesView,
+)
 from itertools import chain
-from typing import Any, Callable, Iterable, Iterator, Optional
+from typing import Any
 
 __all__ = ["SortedDict", "SortedKeyList", "SortedList", "SortedSet"]
 
-Key = Optional[Callable[[Any], Any]]
+Key = Callable[[Any], Any]
 BLOCK = 700
 
 
 class SortedList(Sequence[Any]):
     """Sorted blocks of values, the same blocks of their keys, and a Fenwick tree of block sizes."""
 
-    def __init__(self, iterable: Optional[Iterable[Any]] = None, key: Key = None) -> None:
+    def __init__(self, iterable: Iterable[Any] | None = None, key: Key | None = None) -> None:
         self.key = key
         self._fill(() if iterable is None else iterable)
 
@@ -81,7 +92,7 @@ class SortedList(Sequence[Any]):
             block &= block - 1
         return index
 
-    def _find(self, value: Any) -> Optional[tuple[int, int]]:
+    def _find(self, value: Any) -> tuple[int, int] | None:
         key = self.key(value) if self.key else value
         for block in range(bisect_left(self._lasts, key), len(self._lasts)):
             keys = self._keys[block]
@@ -130,7 +141,7 @@ class SortedList(Sequence[Any]):
     def clear(self) -> None:
         self._fill(())
 
-    def copy(self) -> "SortedList":
+    def copy(self) -> SortedList:
         return SortedList(self, self.key)
 
     def bisect_key_left(self, key: Any) -> int:
@@ -153,7 +164,7 @@ class SortedList(Sequence[Any]):
             return list(self.irange(value, value)).count(value)
         return self.bisect_right(value) - self.bisect_left(value)
 
-    def index(self, value: Any, start: Optional[int] = None, stop: Optional[int] = None) -> int:
+    def index(self, value: Any, start: int | None = None, stop: int | None = None) -> int:
         start, stop, _ = slice(start, stop).indices(self._size)
         for index in range(max(start, self.bisect_left(value)), stop):
             if self[index] == value:
@@ -161,7 +172,7 @@ class SortedList(Sequence[Any]):
         raise ValueError(f"{value!r} is not in list")
 
     def islice(
-        self, start: Optional[int] = None, stop: Optional[int] = None, reverse: bool = False
+        self, start: int | None = None, stop: int | None = None, reverse: bool = False
     ) -> Iterator[Any]:
         indices = range(self._size)[start:stop]
         return map(self.__getitem__, reversed(indices) if reverse else indices)
@@ -204,10 +215,10 @@ class SortedList(Sequence[Any]):
     def __eq__(self, other: object) -> bool:
         return isinstance(other, Sequence) and list(self) == list(other)
 
-    def __add__(self, other: Iterable[Any]) -> "SortedList":
+    def __add__(self, other: Iterable[Any]) -> SortedList:
         return SortedList(chain(self, other), self.key)
 
-    def __iadd__(self, other: Iterable[Any]) -> "SortedList":
+    def __iadd__(self, other: Iterable[Any]) -> Any:
         self.update(other)
         return self
 
@@ -236,7 +247,7 @@ class _Ordered:
 
 
 class SortedSet(_Ordered, MutableSet[Any]):
-    def __init__(self, iterable: Optional[Iterable[Any]] = None, key: Key = None) -> None:
+    def __init__(self, iterable: Iterable[Any] | None = None, key: Key | None = None) -> None:
         self._members = set(() if iterable is None else iterable)
         self._order = SortedList(self._members, key)
 
@@ -262,16 +273,16 @@ class SortedSet(_Ordered, MutableSet[Any]):
     def count(self, value: Any) -> int:
         return int(value in self._members)
 
-    def copy(self) -> "SortedSet":
+    def copy(self) -> SortedSet:
         return SortedSet(self, self.key)
 
-    def union(self, *iterables: Iterable[Any]) -> "SortedSet":
+    def union(self, *iterables: Iterable[Any]) -> SortedSet:
         return SortedSet(self._members.union(*iterables), self.key)
 
-    def intersection(self, *iterables: Iterable[Any]) -> "SortedSet":
+    def intersection(self, *iterables: Iterable[Any]) -> SortedSet:
         return SortedSet(self._members.intersection(*iterables), self.key)
 
-    def difference(self, *iterables: Iterable[Any]) -> "SortedSet":
+    def difference(self, *iterables: Iterable[Any]) -> SortedSet:
         return SortedSet(self._members.difference(*iterables), self.key)
 
     def __getitem__(self, index: Any) -> Any:
@@ -360,7 +371,7 @@ class SortedDict(_Ordered, dict[Any, Any]):
         super().clear()
         self._order.clear()
 
-    def copy(self) -> "SortedDict":
+    def copy(self) -> SortedDict:
         return SortedDict(self.key, self.items())
 
     def keys(self) -> Any:
