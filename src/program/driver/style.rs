@@ -22,7 +22,7 @@ pub fn detect(language: &str, text: &str, function: &Function) -> Style {
     let Some(language) = Language::named(language) else { return Style::Program };
     let code = Outline::new(language, text);
     let has_target = match function {
-        Function::Plain(method) => find_function(&code, &method.name, SOLUTION).is_some(),
+        Function::Plain(method) => find_function(&code, &method.name, None).is_some(),
         Function::Class { .. } => find_class(&code, function.name()).is_some(),
     };
     let is_script = matches!(language, Language::Python | Language::JavaScript);

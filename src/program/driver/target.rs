@@ -20,8 +20,8 @@ pub struct Target<'a> {
 impl<'a> Target<'a> {
     pub fn find(code: &'a Outline<'a>, function: &'a Function) -> Result<Self> {
         let Function::Class { methods, .. } = function else {
-            let found = find_function(code, function.name(), SOLUTION)
-                .ok_or_else(|| missing(code, function.method(0), SOLUTION))?;
+            let found = find_function(code, function.name(), None)
+                .ok_or_else(|| missing(code, function.method(0), None))?;
             return Ok(Self {
                 function,
                 owner: found.owners.clone(),
@@ -31,8 +31,8 @@ impl<'a> Target<'a> {
         let class =
             find_class(code, function.name()).ok_or_else(|| missing_class(code, function))?;
         let find = |method: &Method| {
-            let found = find_function(code, &method.name, class.name);
-            found.map(Some).ok_or_else(|| missing(code, method, class.name))
+            let found = find_function(code, &method.name, Some(class.name));
+            found.map(Some).ok_or_else(|| missing(code, method, Some(class.name)))
         };
         let constructor = match code.language {
             Language::Go | Language::Rust => {
@@ -88,14 +88,19 @@ fn snake_case(name: &str) -> String {
     snake
 }
 
-/// The best definition of `name`: in `class` rather than bare, and bare rather than elsewhere.
-pub fn find_function<'a>(code: &'a Outline, name: &str, class: &str) -> Option<&'a Definition<'a>> {
-    let (wanted, habit) = (essence(name), habitual(code.language, name, class != SOLUTION));
-    let is_go_method =
-        |found: &Definition| code.language == Language::Go && !found.owners.is_empty();
+/// The best definition of `name`: in the `design` class or else `Solution`, rather than bare, and
+/// bare rather than elsewhere.
+pub fn find_function<'a>(
+    code: &'a Outline,
+    name: &str,
+    design: Option<&str>,
+) -> Option<&'a Definition<'a>> {
+    let (wanted, habit) = (essence(name), habitual(code.language, name, design.is_some()));
+    let must_be_bare = code.language == Language::Go && design.is_none();
     let fits = |found: &&Definition| {
-        essence(found.name) == wanted && !(class == SOLUTION && is_go_method(found))
+        essence(found.name) == wanted && (found.owners.is_empty() || !must_be_bare)
     };
+    let class = design.unwrap_or(SOLUTION);
     let rank = |found: &&Definition| {
         (found.owners.last() != Some(&class), found.name != habit, !found.owners.is_empty())
     };
@@ -112,14 +117,14 @@ pub fn find_class<'a>(code: &'a Outline, name: &str) -> Option<&'a Definition<'a
     })
 }
 
-fn missing(code: &Outline, method: &Method, class: &str) -> Diagnostic {
-    let name = habitual(code.language, &method.name, class != SOLUTION);
-    let what = match code.language {
-        Language::Go if name == "Constructor" => format!("function `{name}`"),
-        _ if class != SOLUTION => format!("method `{name}` in `{class}`"),
-        Language::Go | Language::JavaScript => format!("function `{name}`"),
-        Language::Rust => format!("function `{name}` in `impl {class}`"),
-        _ => format!("method `{name}` in `class {class}`"),
+fn missing(code: &Outline, method: &Method, design: Option<&str>) -> Diagnostic {
+    let name = habitual(code.language, &method.name, design.is_some());
+    let what = match (code.language, design) {
+        (Language::Go, _) if name == "Constructor" => format!("function `{name}`"),
+        (_, Some(class)) => format!("method `{name}` in `{class}`"),
+        (Language::Go | Language::JavaScript, None) => format!("function `{name}`"),
+        (Language::Rust, None) => format!("function `{name}` in `impl {SOLUTION}`"),
+        (_, None) => format!("method `{name}` in `class {SOLUTION}`"),
     };
     not_found(&what, &name, &code.functions, &method.to_string())
 }
@@ -154,8 +159,8 @@ mod tests {
     fn names_follow_the_language() {
         let rust = "fn is_bst() {} impl Solution { fn isbst() {} fn is_bst() {} }";
         assert_eq!(find(Language::Rust, rust, "isBST() -> bool"), "Solution: is_bst");
-        let go = "type A struct{}\nfunc Constructor() A\nfunc (a *A) get()\nfunc (a *A) Get()";
-        assert_eq!(find(Language::Go, go, "class A { get() }"), "A: Constructor Get");
+        let go = "type Solution struct{}\nfunc Constructor()\nfunc (Solution) get()\nfunc (s *Solution) Get()";
+        assert_eq!(find(Language::Go, go, "class Solution { get() }"), "Solution: Constructor Get");
         assert_eq!(snake_case("getXORSum2D"), "get_xor_sum2_d");
     }
 
