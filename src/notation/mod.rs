@@ -13,7 +13,7 @@ pub use answer::read_answer;
 pub use arguments::read_arguments;
 pub use call::{Call, Step};
 pub use difference::{Difference, Likeness, Order, first_difference};
-pub use scan::SyntaxError;
+pub use scan::{Scanner, SyntaxError};
 pub use signature::{Function, Method, Param};
 pub use types::{Misfit, Type};
 pub use value::Value;

@@ -29,7 +29,7 @@ impl SyntaxError {
 
 /// A position in a text. Every method skips the blanks and line breaks before what it reads.
 #[derive(Debug, Clone)]
-pub(super) struct Scanner<'a> {
+pub struct Scanner<'a> {
     text: &'a str,
     at: usize,
 }
