@@ -26,6 +26,16 @@ pub enum Fault {
     Interrupted,
 }
 
+impl Fault {
+    pub(crate) fn exit_code(self) -> u8 {
+        match self {
+            Self::Usage => 2,
+            Self::Harness | Self::MissingToolchain => 3,
+            Self::Interrupted => 130,
+        }
+    }
+}
+
 /// An error or warning, with its place and next step where they are known.
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub struct Diagnostic(Box<Parts>);

@@ -1,6 +1,25 @@
 //! Languages, toolchains and builds: a source becomes something that can run.
+//!
+//! A [`Source`] becomes a [`Recipe`] by reading files alone, and the recipe's key names all that
+//! its build depends on. Building a recipe gives a [`Program`], from the cache where it can.
 
+mod build;
 pub mod driver;
+mod fork;
+mod imports;
+mod language;
+mod recipe;
+mod runnable;
 mod source;
+mod template;
+mod toolbox;
+mod toolchain;
 
+pub use build::{Built, CompileError, PendingHeader};
+pub use fork::Quick;
+pub use imports::quoted;
+pub use language::{CONFIG_FILE, Config, Language};
+pub use recipe::{Allowance, Recipe, Wanted};
+pub use runnable::Program;
 pub use source::{Code, Setting, Source};
+pub use toolbox::{Toolbox, ToolboxOptions};

@@ -1,0 +1,5 @@
+//! Targets.
+
+use crate::measure::Bench;
+
+pub fn run(_bench: &mut Bench) {}

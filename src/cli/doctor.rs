@@ -1,0 +1,111 @@
+//! `tribunal doctor`.
+
+use std::fmt::Write;
+use std::path::Path;
+
+use anstyle::{AnsiColor, Style};
+
+use super::Terminal;
+use super::options::MachineArgs;
+use crate::diagnostic::{Fault, Result};
+use crate::process::Level;
+use crate::program::Toolbox;
+use crate::{suite, text};
+
+const HEADING: Style = Style::new().bold();
+const GOOD: Style = AnsiColor::Green.on_default();
+const DOUBTFUL: Style = AnsiColor::Yellow.on_default();
+const DIM: Style = Style::new().dimmed();
+
+/// Show the toolchains that were found, and how strongly runs are contained
+#[derive(Debug, clap::Args)]
+#[command(
+    after_help = "Examples:\n  tribunal doctor\n  tribunal doctor --sandbox landlock      exit 3 if that level does not work"
+)]
+pub struct Args {
+    #[command(flatten)]
+    machine: MachineArgs,
+}
+
+pub fn run(args: &Args, terminal: &Terminal) -> Result<u8> {
+    let toolbox = args.machine.open()?;
+    terminal.print(&[sandbox(&toolbox)?, toolchains(&toolbox)?, files(&toolbox)?].join("\n"));
+    Ok(0)
+}
+
+fn sandbox(toolbox: &Toolbox) -> Result<String> {
+    let level = toolbox.sandbox.level()?;
+    let (style, meaning) = match level {
+        Level::Namespaces => (GOOD, "the best level: own mounts, processes and network"),
+        Level::Landlock => (GOOD, "files, network and signals are closed off"),
+        Level::None => (DOUBTFUL, "limits only: a solution can do whatever you can"),
+    };
+    let mut out = format!("{HEADING}Sandbox{HEADING:#}\n  {style}{level:<12}{style:#}{meaning}\n");
+    for (level, reason) in toolbox.sandbox.passed_over()? {
+        let _ = writeln!(
+            out,
+            "  {DOUBTFUL}{level:<12}{DOUBTFUL:#}not available: {reason}\n  {:12}remedy: {}",
+            "",
+            level.remedy()
+        );
+    }
+    if let Some(most) = toolbox.sandbox.stack_limit() {
+        let _ = writeln!(
+            out,
+            "  {DOUBTFUL}{:<12}{DOUBTFUL:#}limited to {most} by `ulimit -H -s`",
+            "stack"
+        );
+    }
+    Ok(out)
+}
+
+fn toolchains(toolbox: &Toolbox) -> Result<String> {
+    let config = toolbox.config(None)?;
+    let mut languages = config.languages().to_vec();
+    languages.sort_by(|a, b| a.name.cmp(&b.name));
+    let lines = suite::map_in_parallel(toolbox.jobs, languages.len(), |index| {
+        let name = text::escape(languages[index].name.as_bytes());
+        match toolbox.installed(&languages[index]) {
+            Ok(installed) => {
+                let toolchain = &installed.toolchain;
+                let path =
+                    text::escape(Path::new(&toolchain.program).as_os_str().as_encoded_bytes());
+                Ok(format!(
+                    "  {GOOD}{name:<11}{GOOD:#} {}  {DIM}{path}{DIM:#}\n",
+                    toolchain.version
+                ))
+            }
+            Err(error) if error.fault() == Fault::MissingToolchain => {
+                let cause =
+                    error.message().split_once(": ").map_or(error.message(), |(_, cause)| cause);
+                Ok(format!("  {DOUBTFUL}{name:<11}{DOUBTFUL:#} missing: {cause}\n"))
+            }
+            Err(error) => Err(error),
+        }
+    })?;
+    Ok(format!("{HEADING}Toolchains{HEADING:#}\n{}", lines.concat()))
+}
+
+fn files(toolbox: &Toolbox) -> Result<String> {
+    let cache = &toolbox.cache;
+    let mut out = format!("{HEADING}Files{HEADING:#}\n");
+    let _ = match cache.is_temporary() {
+        true => writeln!(
+            out,
+            "  {DOUBTFUL}{:<12}{DOUBTFUL:#}none is kept: set TRIBUNAL_CACHE to a writable folder",
+            "cache"
+        ),
+        false => writeln!(
+            out,
+            "  {:<12}{}, {} of at most {}",
+            "cache",
+            text::show_path(cache.root()),
+            cache.size(),
+            cache.limit()
+        ),
+    };
+    for file in &toolbox.config(None)?.files {
+        let _ = writeln!(out, "  {:<12}{}", "settings", text::show_path(file));
+    }
+    Ok(out)
+}

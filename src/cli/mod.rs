@@ -1,0 +1,115 @@
+//! The command line: the only code that touches the terminal or chooses an exit code.
+
+mod clean;
+mod completions;
+mod doctor;
+mod generate;
+mod init;
+mod judge;
+mod list;
+mod listen;
+mod man;
+mod new;
+mod options;
+mod outputs;
+mod precompile;
+mod profile;
+mod report;
+mod schema;
+mod shrink;
+mod stress;
+mod terminal;
+mod verify;
+mod watch;
+
+use std::process::ExitCode;
+
+use clap::{Parser, Subcommand};
+
+use crate::diagnostic::{Diagnostic, Result};
+use options::Global;
+use terminal::Terminal;
+
+/// An online judge on your own machine: verdicts, the smallest failing input, and a gate for CI
+#[derive(Debug, Parser)]
+#[command(
+    name = "tribunal",
+    version,
+    max_term_width = 100,
+    after_help = "\
+Examples:
+  tribunal judge main.cpp
+  tribunal stress main.cpp --against brute.py --input 'n: int(1..10^5); a: int(1..10^9)[n]'
+  tribunal init --examples && tribunal verify
+
+Exit codes: 0 all is well, 1 a failure was found, 2 bad usage or files, 3 the judge failed or
+lacks a toolchain, 130 interrupted"
+)]
+struct Cli {
+    #[command(subcommand)]
+    command: Command,
+    #[command(flatten)]
+    global: Global,
+}
+
+/// Each command's help comes from its own `Args`.
+#[derive(Debug, Subcommand)]
+enum Command {
+    Judge(judge::Args),
+    Stress(stress::Args),
+    Shrink(shrink::Args),
+    Gen(generate::Args),
+    Profile(profile::Args),
+    Verify(verify::Args),
+    Report(report::Args),
+    Init(init::Args),
+    New(new::Args),
+    Listen(listen::Args),
+    List(list::Args),
+    Doctor(doctor::Args),
+    Clean(clean::Args),
+    Completions(completions::Args),
+    Man(man::Args),
+    Schema(schema::Args),
+    #[command(hide = true)]
+    Precompile(precompile::Args),
+}
+
+/// Runs the command that this process's arguments name. It is all that the binary does.
+#[doc(hidden)]
+pub fn run_command_line() -> ExitCode {
+    let Cli { command, global } = Cli::parse();
+    let terminal = Terminal::new(&global);
+    let caught = crate::process::catch_interrupts()
+        .map_err(|error| Diagnostic::harness(format!("cannot catch Ctrl-C: {error}")));
+    let code = caught
+        .and_then(|()| run(command, &terminal))
+        .and_then(|code| terminal.finish().map(|()| code));
+    let code = code.unwrap_or_else(|error| {
+        terminal.error(&error);
+        error.fault().exit_code()
+    });
+    ExitCode::from(code)
+}
+
+fn run(command: Command, terminal: &Terminal) -> Result<u8> {
+    match command {
+        Command::Judge(args) => judge::run(&args, terminal),
+        Command::Stress(args) => stress::run(&args, terminal),
+        Command::Shrink(args) => shrink::run(&args, terminal),
+        Command::Gen(args) => generate::run(&args, terminal),
+        Command::Profile(args) => profile::run(&args, terminal),
+        Command::Verify(args) => verify::run(&args, terminal),
+        Command::Report(args) => report::run(&args, terminal),
+        Command::Init(args) => init::run(&args, terminal),
+        Command::New(args) => new::run(&args, terminal),
+        Command::Listen(args) => listen::run(&args, terminal),
+        Command::List(args) => list::run(&args, terminal),
+        Command::Doctor(args) => doctor::run(&args, terminal),
+        Command::Clean(args) => clean::run(&args, terminal),
+        Command::Completions(args) => completions::run(&args, terminal),
+        Command::Man(args) => man::run(&args, terminal),
+        Command::Schema(args) => schema::run(&args, terminal),
+        Command::Precompile(args) => precompile::run(&args),
+    }
+}

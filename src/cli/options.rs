@@ -1,0 +1,259 @@
+//! The flags that several commands share, and the settings that they become.
+
+use std::num::NonZeroUsize;
+use std::ops::Deref;
+use std::path::{Path, PathBuf};
+use std::time::Duration;
+
+use clap::builder::{PossibleValuesParser, TypedValueParser};
+use clap::{ColorChoice, ValueHint};
+
+use crate::compare::{self, Mode};
+use crate::diagnostic::{Diagnostic, Result};
+use crate::judge::Manner;
+use crate::notation::Notation;
+use crate::problem::{self, Expectation, Location, Overrides, Problem, Protocol, Solution};
+use crate::process::Level;
+use crate::program::driver::Style;
+use crate::program::{Code, Source, Toolbox, ToolboxOptions};
+use crate::text;
+use crate::units::{Bytes, parse_duration};
+
+/// A parser for one of a few names, which help and completions list.
+fn one_of<T: Copy + Send + Sync + 'static>(
+    choices: &[(&'static str, T)],
+) -> impl TypedValueParser<Value = T> + use<T> {
+    let choices = choices.to_vec();
+    PossibleValuesParser::new(choices.iter().map(|(name, _)| *name)).try_map(move |typed| {
+        choices.iter().find(|(name, _)| *name == typed).map(|(_, value)| *value).ok_or("unknown")
+    })
+}
+
+#[derive(Debug, clap::Args)]
+#[command(next_help_heading = "Display", next_display_order = 900)]
+pub struct Global {
+    /// When to use colour; auto honours NO_COLOR
+    #[arg(long, global = true, value_name = "WHEN", default_value = "auto")]
+    pub color: ColorChoice,
+    /// Show only the outcome
+    #[arg(short, long, global = true, conflicts_with = "verbose")]
+    pub quiet: bool,
+    /// Show everything, with nothing folded
+    #[arg(short, long, global = true)]
+    pub verbose: bool,
+}
+
+#[derive(Debug, Clone, Default, clap::Args)]
+#[command(next_help_heading = "Running")]
+pub struct MachineArgs {
+    /// Runs at a time [default: one for each core]
+    #[arg(short, long, value_name = "N")]
+    pub jobs: Option<NonZeroUsize>,
+    /// The level of containment; auto takes the best that works
+    #[arg(long, value_name = "LEVEL", default_value = "auto", value_parser = one_of(&[
+        ("auto", None), ("namespaces", Some(Level::Namespaces)), ("landlock", Some(Level::Landlock)), ("none", Some(Level::None)),
+    ]))]
+    // The full path keeps clap from taking the flag's absence for `None`.
+    pub sandbox: std::option::Option<Level>,
+    /// Let solutions and compilers read this file or folder too; may be repeated
+    #[arg(long, value_name = "PATH")]
+    pub allow_read: Vec<PathBuf>,
+}
+
+/// A command's toolbox. When the command ends, it has any header that was wanted made.
+#[derive(Debug)]
+pub struct Workbench(Toolbox);
+
+impl MachineArgs {
+    pub fn open(&self) -> Result<Workbench> {
+        const MOST_JOBS: usize = 256;
+        let jobs = self.jobs.map(|jobs| jobs.get().min(MOST_JOBS));
+        Toolbox::new(&ToolboxOptions {
+            level: self.sandbox,
+            jobs,
+            allow_read: self.allow_read.clone(),
+            cache: None,
+        })
+        .map(Workbench)
+    }
+}
+
+impl Deref for Workbench {
+    type Target = Toolbox;
+
+    fn deref(&self) -> &Toolbox {
+        &self.0
+    }
+}
+
+impl Drop for Workbench {
+    fn drop(&mut self) {
+        super::precompile::start_in_background(&self.0);
+    }
+}
+
+#[derive(Debug, Clone, Default, clap::Args)]
+#[command(next_help_heading = "Problem")]
+pub struct ProblemArgs {
+    /// An id in the workspace, a spec.yaml, a package, or a folder of cases [default: the one that
+    /// holds the solution, else this folder]
+    #[arg(short, long, value_name = "PROBLEM")]
+    pub problem: Option<PathBuf>,
+    #[command(flatten)]
+    pub spec: SpecArgs,
+}
+
+impl ProblemArgs {
+    /// Finds and reads the problem, and makes none of its cases.
+    pub fn load(&self, solution: Option<&Path>, toolbox: &Toolbox) -> Result<(Location, Problem)> {
+        let location = problem::locate(self.problem.as_deref(), solution)?;
+        let problem = location.load(&self.spec.overrides(), &toolbox.cache.unpack_folder())?;
+        Ok((location, problem))
+    }
+}
+
+#[derive(Debug, Clone, Default, clap::Args)]
+#[command(next_help_heading = "Overriding the spec")]
+pub struct SpecArgs {
+    /// CPU time for each case: 2s, 500ms
+    #[arg(long, value_name = "DURATION", value_parser = parse_duration)]
+    time: Option<Duration>,
+    /// Peak resident memory: 256MiB, 1GiB
+    #[arg(long, value_name = "SIZE")]
+    memory: Option<Bytes>,
+    /// How output is compared with the answer
+    #[arg(long, value_name = "MODE", value_parser = one_of(&Mode::ALL.map(|mode| (mode.name(), mode))))]
+    compare: Option<Mode>,
+    /// Let YES equal yes
+    #[arg(long)]
+    ignore_case: bool,
+    /// The absolute or relative error allowed in numbers: 1e-6
+    #[arg(long, value_name = "ERROR", value_parser = compare::parse_tolerance)]
+    tolerance: Option<f64>,
+    /// A program that rules on each output
+    #[arg(long, value_name = "PROGRAM")]
+    checker: Option<PathBuf>,
+    /// A program that the solution talks to
+    #[arg(long, value_name = "PROGRAM")]
+    interactor: Option<PathBuf>,
+    /// A program that exits with 0 for a valid input
+    #[arg(long, value_name = "PROGRAM")]
+    validator: Option<PathBuf>,
+    /// How those three are called [default: testlib]
+    #[arg(long, value_parser = one_of(&[("testlib", Protocol::Testlib), ("kattis", Protocol::Kattis)]))]
+    protocol: Option<Protocol>,
+    /// A program that prints one input, given a seed
+    #[arg(long, value_name = "PROGRAM")]
+    generator: Option<PathBuf>,
+    /// A description of the input: 'n: int(1..100); a: int(0..9)[n]'
+    #[arg(long, value_name = "DESCRIPTION", value_hint = ValueHint::Other)]
+    input: Option<String>,
+    /// The signature of a pasted function: 'maxProfit(prices: int[]) -> int'
+    #[arg(long, value_name = "SIGNATURE", value_hint = ValueHint::Other)]
+    function: Option<String>,
+    /// How cases are written
+    #[arg(long, value_parser = one_of(&[("plain", Notation::Plain), ("leetcode", Notation::Leetcode)]))]
+    notation: Option<Notation>,
+    /// A right solution, which gives the answers that are missing
+    #[arg(long, visible_alias = "against", value_name = "PROGRAM")]
+    reference: Option<PathBuf>,
+}
+
+impl SpecArgs {
+    pub fn overrides(&self) -> Overrides {
+        let Self {
+            time,
+            memory,
+            compare,
+            ignore_case,
+            tolerance,
+            checker,
+            interactor,
+            validator,
+            protocol,
+            generator,
+            input,
+            function,
+            notation,
+            reference,
+        } = self.clone();
+        let ignore_case = ignore_case.then_some(true);
+        Overrides {
+            time,
+            memory,
+            compare,
+            ignore_case,
+            tolerance,
+            checker,
+            interactor,
+            validator,
+            protocol,
+            generator,
+            reference,
+            input,
+            function,
+            notation,
+        }
+    }
+}
+
+#[derive(Debug, Clone, Default, clap::Args)]
+#[command(next_help_heading = "Solution")]
+pub struct SolutionArgs {
+    /// A command to judge as it is, in the place of a file: 'python3 main.py'
+    #[arg(long, value_name = "COMMAND", value_hint = ValueHint::CommandString)]
+    pub cmd: Vec<String>,
+    /// The language, where the extension does not tell it: cpp, pypy
+    #[arg(long, value_name = "LANGUAGE")]
+    pub lang: Option<String>,
+    /// Whether the source is a pasted function or a whole program [default: told from the code]
+    #[arg(long, value_parser = one_of(&[("function", Style::Function), ("program", Style::Program)]))]
+    pub style: Option<Style>,
+    /// Build with sanitizers and checked containers, relax the limits, and show the line of a crash
+    #[arg(long)]
+    pub debug: bool,
+}
+
+impl SolutionArgs {
+    pub fn manner(&self) -> Manner {
+        Manner { style: self.style, debug: self.debug }
+    }
+
+    /// The files in `paths`, then each `--cmd`. All are expected to be accepted.
+    pub fn solutions(&self, paths: &[PathBuf], problem: &Problem) -> Result<Vec<Solution>> {
+        let files = paths.iter().map(|path| Ok(self.file(path, problem)));
+        files.chain(self.cmd.iter().map(|command| self.command(command))).collect()
+    }
+
+    /// The same for a command that takes exactly one.
+    pub fn solution(&self, path: Option<&Path>, problem: &Problem) -> Result<Solution> {
+        let paths = Vec::from_iter(path.map(Path::to_owned));
+        <[Solution; 1]>::try_from(self.solutions(&paths, problem)?).map(|[only]| only).map_err(
+            |_| {
+                Diagnostic::usage("this command takes one solution")
+                    .with_help("name one file, or give --cmd once")
+            },
+        )
+    }
+
+    fn file(&self, path: &Path, problem: &Problem) -> Solution {
+        let mut solution = crate::suite::solution_at(problem, path);
+        solution.source.language = self.lang.clone().or(solution.source.language);
+        solution
+    }
+
+    fn command(&self, command: &str) -> Result<Solution> {
+        let words = shlex::split(command).ok_or_else(|| {
+            Diagnostic::usage("a quote in --cmd is not closed").with_help("close it")
+        })?;
+        let needs_shell =
+            words.iter().any(|word| ["|", "&&", "||", ";", "<", ">"].contains(&word.as_str()));
+        let words =
+            if needs_shell { vec!["sh".into(), "-c".into(), command.to_owned()] } else { words };
+        Ok(Solution {
+            name: text::escape(command.as_bytes()),
+            source: Source::new(Code::Command(words)),
+            expect: Expectation::accepted(),
+        })
+    }
+}

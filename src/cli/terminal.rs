@@ -1,0 +1,180 @@
+//! Standard output and error: colour where it is wanted, and a progress line on a terminal.
+
+use std::io::{self, IsTerminal, Write};
+use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::{Mutex, OnceLock, PoisonError};
+use std::time::Duration;
+
+use indicatif::{ProgressBar, ProgressStyle};
+
+use super::options::Global;
+use crate::diagnostic::{Diagnostic, Fault, Result, Severity};
+use crate::report::text::{Verbosity, inert};
+
+/// Where everything that a person reads goes. Any thread may use it.
+#[derive(Debug)]
+pub struct Terminal {
+    pub verbosity: Verbosity,
+    /// Whether standard output is taken by a report, so that text goes to standard error.
+    displaced: AtomicBool,
+    animated: bool,
+    progress: Mutex<Option<ProgressBar>>,
+    /// The first failure to write to standard output.
+    failure: OnceLock<io::Error>,
+}
+
+impl Terminal {
+    pub fn new(global: &Global) -> Self {
+        match global.color {
+            clap::ColorChoice::Always => anstream::ColorChoice::Always.write_global(),
+            clap::ColorChoice::Never => anstream::ColorChoice::Never.write_global(),
+            clap::ColorChoice::Auto => {}
+        }
+        let verbosity = match (global.quiet, global.verbose) {
+            (true, _) => Verbosity::Quiet,
+            (_, true) => Verbosity::Verbose,
+            _ => Verbosity::Normal,
+        };
+        let animated = !global.quiet
+            && io::stderr().is_terminal()
+            && std::env::var_os("TERM").is_none_or(|name| name != "dumb");
+        Self {
+            verbosity,
+            displaced: AtomicBool::new(false),
+            animated,
+            progress: Mutex::default(),
+            failure: OnceLock::new(),
+        }
+    }
+
+    /// From now on standard output holds only [`Self::data`].
+    pub fn leave_stdout(&self) {
+        self.displaced.store(true, Ordering::Relaxed);
+    }
+
+    /// Whether a person is watching, as opposed to a log.
+    pub fn is_animated(&self) -> bool {
+        self.animated
+    }
+
+    /// The command's result, for people. `text` may have ANSI styles and ends its own lines.
+    pub fn print(&self, text: &str) {
+        if self.displaced.load(Ordering::Relaxed) {
+            self.note(text);
+        } else if !text.is_empty() {
+            self.above_progress(|| {
+                self.keep_failure(anstream::stdout().write_all(inert(text).as_bytes()))
+            });
+        }
+    }
+
+    /// The same on standard error, for what is no part of the result.
+    pub fn note(&self, text: &str) {
+        if !text.is_empty() {
+            // There is nowhere left to report a failure.
+            self.above_progress(|| drop(anstream::stderr().write_all(inert(text).as_bytes())));
+        }
+    }
+
+    /// Bytes for another program, exactly as they are.
+    pub fn data(&self, write: impl FnOnce(&mut dyn Write) -> io::Result<()>) {
+        let mut out = io::BufWriter::new(io::stdout().lock());
+        self.above_progress(|| self.keep_failure(write(&mut out).and_then(|()| out.flush())));
+    }
+
+    /// Commands for GitHub's runner, which no other output can form.
+    pub fn workflow_commands(&self, commands: &str) {
+        if self.displaced.load(Ordering::Relaxed) {
+            let _ = io::stderr().write_all(commands.as_bytes());
+        } else {
+            self.data(|out| out.write_all(commands.as_bytes()));
+        }
+    }
+
+    pub fn warn(&self, warning: &Diagnostic) {
+        self.note(&(warning.render(Severity::Warning) + "\n"));
+    }
+
+    pub fn error(&self, error: &Diagnostic) {
+        self.clear_progress();
+        self.note(&if error.fault() == Fault::Interrupted {
+            "interrupted\n".to_owned()
+        } else {
+            error.render(Severity::Error) + "\n"
+        });
+    }
+
+    /// Shows what is going on, in one line that the next replaces. Only on a terminal.
+    pub fn status(&self, message: impl Into<String>) {
+        self.with_progress(|bar| bar.set_message(message.into()));
+    }
+
+    /// Turns that line into a bar of `total` steps.
+    pub fn start_steps(&self, total: usize, message: impl Into<String>) {
+        self.with_progress(|bar| {
+            bar.set_style(style("{spinner} {bar:24} {human_pos}/{human_len} {wide_msg}"));
+            bar.set_length(total as u64);
+            bar.set_position(0);
+            bar.set_message(message.into());
+        });
+    }
+
+    pub fn step(&self) {
+        self.with_progress(|bar| bar.inc(1));
+    }
+
+    pub fn clear_progress(&self) {
+        if let Some(bar) = self.progress.lock().unwrap_or_else(PoisonError::into_inner).take() {
+            bar.finish_and_clear();
+        }
+    }
+
+    /// Whether standard output has been closed or has failed, so that there is no point in more.
+    pub fn is_closed(&self) -> bool {
+        self.failure.get().is_some()
+    }
+
+    /// An error if output was lost. A reader that has had enough, such as `head`, is none.
+    pub fn finish(&self) -> Result<()> {
+        self.clear_progress();
+        self.keep_failure(io::stdout().flush());
+        match self.failure.get().filter(|error| error.kind() != io::ErrorKind::BrokenPipe) {
+            Some(error) => {
+                Err(Diagnostic::harness(format!("cannot write to standard output: {error}")))
+            }
+            None => Ok(()),
+        }
+    }
+
+    fn keep_failure(&self, written: io::Result<()>) {
+        if let Err(error) = written {
+            self.failure.get_or_init(|| error);
+        }
+    }
+
+    fn with_progress(&self, change: impl FnOnce(&ProgressBar)) {
+        if self.animated {
+            change(
+                self.progress.lock().unwrap_or_else(PoisonError::into_inner).get_or_insert_with(
+                    || {
+                        let bar =
+                            ProgressBar::new_spinner().with_style(style("{spinner} {wide_msg}"));
+                        bar.enable_steady_tick(Duration::from_millis(100));
+                        bar
+                    },
+                ),
+            );
+        }
+    }
+
+    fn above_progress(&self, write: impl FnOnce()) {
+        match &*self.progress.lock().unwrap_or_else(PoisonError::into_inner) {
+            Some(bar) => bar.suspend(write),
+            None => write(),
+        }
+    }
+}
+
+fn style(template: &str) -> ProgressStyle {
+    ProgressStyle::with_template(template).unwrap_or_else(|_| ProgressStyle::default_spinner())
+}

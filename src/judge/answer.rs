@@ -1,0 +1,107 @@
+//! The answer to an input that has none stored: the reference's, cached.
+
+use std::time::Duration;
+
+use super::{Judge, Trial, run_limits, show_source};
+use crate::cache::Key;
+use crate::diagnostic::{Diagnostic, Result};
+use crate::problem::Limits;
+use crate::process::Blob;
+use crate::program::Source;
+use crate::text;
+use crate::units::Bytes;
+use crate::verdict::Verdict;
+
+const ANSWERS: &str = "answers";
+
+impl Judge<'_> {
+    /// The program that gives missing answers, and its role. Nobody plays both sides of a dialogue.
+    pub fn oracle(&self) -> Option<(&Source, &'static str)> {
+        let reference = self.problem.reference.as_ref().map(|source| (source, "reference"));
+        reference
+            .or(self.problem.brute.as_ref().map(|source| (source, "brute force")))
+            .filter(|_| self.gives_answers())
+    }
+
+    /// Names all that missing answers depend on, besides their inputs.
+    pub fn answer_key(&self) -> Result<Key> {
+        let key = || {
+            let recipe = self.oracle().map(|(source, role)| {
+                self.own_recipe(source).map_err(|error| {
+                    error.context(format_args!("the {role} {}", show_source(source)))
+                })
+            });
+            let program =
+                recipe.transpose()?.map(|recipe| [recipe.key(), recipe.opened_key(self.toolbox)]);
+            let problem = self.problem;
+            let shape =
+                (problem.notation, &problem.function, &problem.input_file, &problem.output_file);
+            let description: Option<&str> = None; // INPUT
+            Ok(Key::of("answers")
+                .parts(program.into_iter().flatten())
+                .value(&shape)
+                .parts(description)
+                .finish())
+        };
+        self.answer_key.get_or_init(key).clone()
+    }
+
+    /// Gives a trial the answer that it lacks, where something can tell it.
+    pub fn supply_answer(&self, trial: &mut Trial<'_>) -> Result<()> {
+        let Some((source, role)) = self.oracle().filter(|_| trial.answer.is_none()) else {
+            return Ok(());
+        };
+        let key = Key::of("answer")
+            .part(self.answer_key()?)
+            .part(&*trial.input)
+            .parts(&trial.setting.args)
+            .finish();
+        trial.answer = self.toolbox.cache.read(ANSWERS, key);
+        if trial.answer.is_none() {
+            trial.answer = self.ask(source, role, trial)?;
+            trial
+                .answer
+                .as_ref()
+                .map(|answer| self.toolbox.cache.write(ANSWERS, key, answer))
+                .transpose()?;
+        }
+        Ok(())
+    }
+
+    /// None where a brute force is too slow for this input.
+    fn ask(&self, source: &Source, role: &str, trial: &Trial<'_>) -> Result<Option<Blob>> {
+        let program = self.own_program(source, role)?;
+        let is_reference = self.problem.reference.is_some();
+        let limits = if is_reference { generous(self.problem.limits) } else { self.problem.limits };
+        match self.produce(&program, trial, run_limits(limits, program.allowance, false))? {
+            (outcome, true) => Ok(Some(outcome.output)),
+            (outcome, _)
+                if !is_reference
+                    && matches!(outcome.verdict(), Verdict::TimeLimit | Verdict::MemoryLimit) =>
+            {
+                Ok(None)
+            }
+            (outcome, _) => {
+                let cause = outcome.ruling.message.unwrap_or_default();
+                let log = text::tail(&program.localize(&outcome.stderr), 12, 200);
+                Err(Diagnostic::harness(
+                    format!("the {role} {} gave no answer: it {cause}\n{log}", show_source(source))
+                        .trim_end(),
+                )
+                .with_help(format!(
+                    "mend the {role}, or store this case's answer; the solution is not at fault"
+                )))
+            }
+        }
+    }
+}
+
+/// The reference is asked for an answer, not judged, so tight limits are no reason to go without.
+fn generous(limits: Limits) -> Limits {
+    Limits {
+        time: (limits.time * 5).max(Duration::from_secs(10)),
+        wall: None,
+        memory: limits.memory.max(Bytes::mib(2048)),
+        output: limits.output.max(Limits::default().output),
+    }
+}

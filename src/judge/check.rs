@@ -1,0 +1,51 @@
+//! Whether an output is right, and what a solution's results add up to.
+
+use super::{Judge, Ruling, Trial, function};
+use crate::compare;
+use crate::diagnostic::Result;
+use crate::problem::scoring::Assessment;
+use crate::problem::{Comparison, Expectation};
+use crate::program::Source;
+use crate::results::CaseResult;
+use crate::verdict::Verdict;
+
+impl Judge<'_> {
+    /// The programs that every case needs, each with its role, so that they can be built early.
+    pub fn roles(&self) -> Vec<(&Source, &'static str)> {
+        let checkers = self
+            .problem
+            .checker
+            .iter()
+            .chain(&self.problem.more_checkers)
+            .map(|role| (&role.source, "checker"));
+        checkers
+            .chain(self.problem.interactor.iter().map(|role| (&role.source, "interactor")))
+            .collect()
+    }
+
+    /// Rules on an output, against the trial's answer.
+    pub fn check(&self, trial: &Trial<'_>, output: &[u8]) -> Result<Ruling> {
+        let Some(answer) = &trial.answer else {
+            let mut ruling =
+                Ruling::new(Verdict::Unchecked, Some("the case has no answer".to_owned()));
+            ruling
+                .hints
+                .push("add its .out file, or name a right solution with --reference".to_owned());
+            return Ok(ruling);
+        };
+        if let Some(ruling) = function::compare(self, trial, answer, output)? {
+            return Ok(ruling);
+        }
+        let mismatch = match &self.problem.compare {
+            Comparison::Rules(rules) => (!compare::matches(rules, answer, output))
+                .then(|| compare::explain(rules, answer, output)),
+            Comparison::Kattis => trial.setting.tokens.compare(answer, output),
+        };
+        Ok(mismatch.map_or_else(Ruling::accepted, Ruling::wrong))
+    }
+
+    /// The verdict and score that `cases`, in case order, amount to.
+    pub fn assess(&self, expected: &Expectation, cases: &[CaseResult]) -> Result<Assessment> {
+        Ok(self.problem.scoring.assess(expected, cases, None))
+    }
+}

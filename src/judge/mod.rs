@@ -1,0 +1,204 @@
+//! One solution on one case: run it, find the answer, check the output.
+
+mod answer;
+mod check;
+mod data;
+pub mod function;
+mod generate;
+mod hints;
+mod outcome;
+mod play;
+mod prepare;
+mod validate;
+
+use std::collections::HashMap;
+use std::sync::{Arc, Mutex, OnceLock, PoisonError};
+
+use crate::cache::Key;
+use crate::diagnostic::{Diagnostic, Fault, Result};
+use crate::problem::{Case, CaseSetting, Limits, Problem};
+use crate::process::{Blob, RunLimits};
+use crate::program::driver::Style;
+use crate::program::{Allowance, Built, Code, Program, Recipe, Source, Toolbox, Wanted};
+use crate::text;
+use crate::units::Bytes;
+use crate::verdict::Verdict;
+pub use data::load;
+pub use outcome::{Outcome, Ruling};
+pub use prepare::prepare;
+
+/// Judges solutions to one problem. Any number of threads may use it at once.
+#[derive(Debug)]
+pub struct Judge<'a> {
+    pub toolbox: &'a Toolbox,
+    pub problem: &'a Problem,
+    /// The problem's own programs that have been asked for.
+    programs: Mutex<HashMap<Source, Arc<OnceLock<Result<Arc<Program>>>>>>,
+    answer_key: OnceLock<Result<Key>>,
+}
+
+/// How a solution is to be built.
+#[derive(Debug, Clone, Copy, Default)]
+pub struct Manner {
+    /// None to tell a pasted function from a program by its code.
+    pub style: Option<Style>,
+    /// With sanitizers and checks, and limits relaxed to suit.
+    pub debug: bool,
+}
+
+/// An input, ready to be run on.
+#[derive(Debug, Clone)]
+pub struct Trial<'a> {
+    pub name: &'a str,
+    /// The file that the input is from.
+    pub file: Option<&'a std::path::Path>,
+    pub input: Blob,
+    pub answer: Option<Blob>,
+    pub setting: &'a CaseSetting,
+}
+
+impl<'a> Judge<'a> {
+    pub fn new(toolbox: &'a Toolbox, problem: &'a Problem) -> Self {
+        Self { toolbox, problem, programs: Mutex::default(), answer_key: OnceLock::new() }
+    }
+
+    /// Reads a solution, without building it.
+    pub fn recipe(&self, source: &Source, manner: Manner) -> Result<Recipe> {
+        let Manner { style, debug } = manner;
+        let (workspace, function) = (self.problem.workspace.clone(), self.problem.function.clone());
+        if style == Some(Style::Function) && function.is_none() {
+            return Err(Diagnostic::usage("`--style function` needs the function's signature")
+                .with_help(
+                    "add --function 'name(argument: int) -> int', or `function:` to the spec",
+                ));
+        }
+        self.toolbox.recipe(source, &Wanted { workspace, function, style, debug, trusted: false })
+    }
+
+    /// Reads one of the problem's own programs. The reference and the brute force are solutions.
+    pub fn own_recipe(&self, source: &Source) -> Result<Recipe> {
+        if [&self.problem.reference, &self.problem.brute]
+            .into_iter()
+            .flatten()
+            .any(|solution| solution == source)
+        {
+            return self.recipe(source, Manner::default());
+        }
+        self.toolbox.recipe(
+            source,
+            &Wanted {
+                workspace: self.problem.workspace.clone(),
+                trusted: true,
+                ..Wanted::default()
+            },
+        )
+    }
+
+    /// Builds one of the problem's own programs, once. `role` names it in errors: "checker".
+    pub fn own_program(&self, source: &Source, role: &str) -> Result<Arc<Program>> {
+        let build = || {
+            let name = format!("the {role} {}", show_source(source));
+            let built = self.own_recipe(source).and_then(|recipe| self.toolbox.build(&recipe));
+            match built.map_err(|error| {
+                if error.fault() == Fault::Interrupted { error } else { error.context(&name) }
+            })? {
+                Built::Ready(program) => Ok(program),
+                Built::Rejected(error) => {
+                    Err(Diagnostic::harness(format!("{name} does not compile\n{}", error.message))
+                        .with_help(error.hint.unwrap_or_else(|| {
+                            format!("mend the {role}; no solution is at fault")
+                        })))
+                }
+            }
+        };
+        let cell = Arc::clone(
+            self.programs
+                .lock()
+                .unwrap_or_else(PoisonError::into_inner)
+                .entry(source.clone())
+                .or_default(),
+        );
+        cell.get_or_init(build).clone()
+    }
+
+    /// The problem's limits, as they apply to `program`.
+    pub fn limits_of(&self, program: &Program) -> RunLimits {
+        run_limits(self.problem.limits, program.allowance, program.debug)
+    }
+
+    /// Reads a case's files.
+    pub fn trial<'t>(&'t self, case: &'t Case) -> Result<Trial<'t>> {
+        let answer = case.answer.as_ref().map(load).transpose()?;
+        let file = match &case.input {
+            crate::problem::Data::File(path) => Some(path.as_path()),
+            crate::problem::Data::Inline(_) => None,
+        };
+        Ok(Trial {
+            name: &case.name,
+            file,
+            input: load(&case.input)?,
+            answer,
+            setting: self.problem.setting_of(case),
+        })
+    }
+
+    /// An input that is no stored case.
+    pub fn trial_of(&self, input: Blob, answer: Option<Blob>) -> Trial<'a> {
+        Trial { name: "the input", file: None, input, answer, setting: &self.problem.case_setting }
+    }
+
+    /// An ordinary, fresh run and its verdict. A trial with no answer is given the reference's.
+    /// A failure of the problem's own programs is the verdict JE, not an error.
+    pub fn judge(
+        &self,
+        program: &Program,
+        trial: &mut Trial<'_>,
+        limits: RunLimits,
+    ) -> Result<Outcome> {
+        let outcome = self.supply_answer(trial).and_then(|()| self.play(program, trial, limits));
+        match outcome {
+            Err(error) if error.fault() == Fault::Harness => {
+                Ok(Outcome::without_run(Ruling::of_error(&error)))
+            }
+            Ok(mut outcome)
+                if outcome.ruling.verdict.is_failure()
+                    && outcome.ruling.verdict != Verdict::JudgeError =>
+            {
+                hints::add(self, program, &mut outcome);
+                Ok(outcome)
+            }
+            other => other,
+        }
+    }
+}
+
+impl Trial<'_> {
+    /// Where the input is, for messages.
+    pub fn origin(&self) -> String {
+        self.file.map_or_else(|| self.name.to_owned(), text::show_path)
+    }
+}
+
+/// `limits` with what a language is allowed on top, and room for sanitizers where `debug`.
+pub fn run_limits(limits: Limits, allowance: Allowance, debug: bool) -> RunLimits {
+    let (slower, larger, more) =
+        if debug { (10.0, 4, Bytes::mib(512)) } else { (1.0, 1, Bytes::default()) };
+    let limits = limits.scaled(allowance.time_factor * slower);
+    let memory = Bytes::new(limits.memory.get() * larger + more.get() + allowance.memory.get());
+    RunLimits { cpu: limits.time, wall: limits.wall(), memory, output: limits.output }
+}
+
+/// A program's path, or its command, as people read it.
+pub fn show_source(source: &Source) -> String {
+    match &source.code {
+        Code::File(path) | Code::Folder(path) => text::show_path(path),
+        Code::Command(words) => text::escape(
+            words
+                .iter()
+                .map(|word| text::shell_word(word))
+                .collect::<Vec<_>>()
+                .join(" ")
+                .as_bytes(),
+        ),
+    }
+}

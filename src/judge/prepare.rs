@@ -1,0 +1,10 @@
+//! What must be run or made before a loaded problem can be judged.
+
+use crate::diagnostic::Result;
+use crate::problem::Problem;
+use crate::program::Toolbox;
+
+/// Makes the cases that are not stored. All of it is cached.
+pub fn prepare(toolbox: &Toolbox, problem: &mut Problem) -> Result<()> {
+    super::generate::add_cases(toolbox, problem)
+}

@@ -1,0 +1,226 @@
+//! Running a language's compiler under limits.
+
+use std::ffi::OsString;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+use std::time::Duration;
+
+use super::{BINARY, depfile};
+use crate::diagnostic::{Diagnostic, Result};
+use crate::process::{Profile, Run, RunLimits};
+use crate::program::imports::Imports;
+use crate::program::language::Language;
+use crate::program::recipe::Compiled;
+use crate::program::runnable::environment;
+use crate::program::template::{Values, mentions};
+use crate::program::toolbox::Installed;
+use crate::program::{Recipe, Toolbox};
+use crate::units::Bytes;
+
+const LIMITS: RunLimits = RunLimits {
+    cpu: Duration::from_secs(60),
+    wall: Duration::from_secs(90),
+    memory: Bytes::mib(2048),
+    output: Bytes::mib(8),
+};
+const DISK: Bytes = Bytes::mib(1024);
+/// The cache's area for what a toolchain keeps between builds, such as Go's compiled library.
+const TOOL_CACHES: &str = "tool-caches";
+
+/// One language's compiler, with no particular source in mind.
+#[derive(Clone, Copy)]
+pub struct Tool<'a> {
+    pub toolbox: &'a Toolbox,
+    pub language: &'a Language,
+    pub installed: &'a Installed,
+    pub needed: Option<&'a Installed>,
+    pub debug: bool,
+}
+
+impl Tool<'_> {
+    /// Runs `template` in `folder`, writing to `out`. Gives what it printed if it failed.
+    pub fn run(
+        &self,
+        template: &[String],
+        values: Values,
+        out: &Path,
+        folder: &Path,
+        reads: Vec<PathBuf>,
+    ) -> Result<Option<String>> {
+        let toolchain = &self.installed.toolchain;
+        let cache = &self.toolbox.cache;
+        let mut write = vec![OsString::from(out)];
+        let tool_cache = cache
+            .find(TOOL_CACHES, toolchain.identity)
+            .unwrap_or_else(|| cache.path(TOOL_CACHES, toolchain.identity));
+        if self.language.environment.values().any(|value| value.contains("{tool_cache}"))
+            || mentions(template, "{tool_cache}")
+        {
+            let first_use = !tool_cache.exists();
+            std::fs::create_dir_all(&tool_cache).map_err(|error| cache.failed(&error))?;
+            // An estimate, until the cache next counts itself.
+            cache.grew(Bytes::mib(if first_use { 64 } else { 1 }).get());
+            write.push(tool_cache.clone().into());
+        }
+        let values = values
+            .with("compiler", &toolchain.program)
+            .with("interpreter", &toolchain.program)
+            .with("bin", toolchain.bin())
+            .with("out", out)
+            .with("binary", out.join(BINARY))
+            .with("depfile", out.join(depfile::NAME))
+            .with("tool_cache", tool_cache)
+            .with_all("python_check", ["-c", include_str!("check.py")])
+            .with_memory(LIMITS.memory);
+        let tools = || std::iter::once(self.installed).chain(self.needed);
+        let bins: Vec<PathBuf> = tools().map(|tool| tool.toolchain.bin().to_owned()).collect();
+        let own = self
+            .language
+            .environment
+            .iter()
+            .map(|(name, value)| values.text(&format!("{name}={value}")));
+        let mut command = values.command(template);
+        if let Some(program) = command.first_mut() {
+            *program = crate::program::toolchain::on_path(program)
+                .map_or_else(|| program.clone(), Into::into);
+        }
+        let read = tools()
+            .flat_map(|tool| tool.reads.iter().cloned())
+            .chain(reads)
+            .chain(self.language.include_folders());
+        let profile =
+            Arc::new(Profile { read: read.map(Into::into).collect(), write, disk: DISK.get() });
+        let run = Run {
+            command,
+            environment: environment(&bins, own),
+            folder: Some(folder.into()),
+            limits: LIMITS,
+            files: Vec::new(),
+            collect: Vec::new(),
+        };
+        self.capture(&profile, &run)
+    }
+
+    /// Both streams go to one file, so the output limit holds for the two and their order is kept.
+    fn capture(&self, profile: &Arc<Profile>, run: &Run) -> Result<Option<String>> {
+        use std::os::fd::AsFd;
+        let failed = |error| Diagnostic::harness(format!("cannot start a compiler: {error}"));
+        let (nothing, log) = (
+            crate::process::memory_file().map_err(failed)?,
+            crate::process::memory_file().map_err(failed)?,
+        );
+        let usage = self
+            .toolbox
+            .sandbox
+            .start(profile, run, &[nothing.as_fd(), log.as_fd(), log.as_fd()])?
+            .wait()?
+            .usage;
+        if usage.succeeded() {
+            return Ok(None);
+        }
+        let printed = crate::process::Blob::of_file(&log, Bytes::kib(256).get()).map_err(failed)?;
+        let printed = String::from_utf8_lossy(&printed);
+        if printed.contains("No space left on device") {
+            return Err(self
+                .toolbox
+                .cache
+                .failed(&std::io::Error::from_raw_os_error(libc::ENOSPC)));
+        }
+        let ending = usage.breach.is_some() || printed.trim().is_empty();
+        Ok(Some(if ending {
+            format!("the compiler {}\n{printed}", usage.describe(&LIMITS))
+        } else {
+            printed.into_owned()
+        }))
+    }
+
+    /// The flags for any source: the newest standard that works, the user's, and static linking.
+    pub fn flags(&self, linking: bool) -> Result<Vec<String>> {
+        let language = self.language;
+        let working = self.working_flags()?;
+        // A standard of the user's own takes the place of ours: `rustc` refuses to be given two.
+        let option = |flag: &str| flag.split('=').next().unwrap_or(flag).to_owned();
+        let is_standard = |flag: &&String| {
+            language.standards.contains(flag)
+                && !language.flags.iter().any(|own| option(own) == option(flag))
+        };
+        let mut flags: Vec<String> =
+            working.iter().filter(is_standard).chain(&language.flags).cloned().collect();
+        if self.debug && !mentions(&language.run, "{debug}") {
+            flags.extend(language.debug_flags.iter().cloned());
+        }
+        let sanitized = flags.iter().any(|flag| flag.starts_with("-fsanitize"));
+        if linking && !self.debug && !sanitized {
+            flags.extend(working.iter().filter(|flag| !language.standards.contains(flag)).cloned());
+        }
+        Ok(flags)
+    }
+}
+
+/// A compiler with one recipe to build.
+pub struct Compiler<'a> {
+    tool: Tool<'a>,
+    recipe: &'a Recipe,
+    compiled: &'a Compiled,
+}
+
+impl<'a> Compiler<'a> {
+    pub fn new(toolbox: &'a Toolbox, recipe: &'a Recipe, compiled: &'a Compiled) -> Self {
+        let tool = Tool {
+            toolbox,
+            language: &compiled.language,
+            installed: &compiled.installed,
+            needed: compiled.needed.as_deref(),
+            debug: recipe.wanted.debug,
+        };
+        Self { tool, recipe, compiled }
+    }
+
+    pub fn tool(&self) -> Tool<'a> {
+        self.tool
+    }
+
+    /// Gives the compiler's message if the source does not compile.
+    pub fn compile(&self, out: &Path, folder: &Path) -> Result<Option<String>> {
+        let (tool, files, language) = (self.tool, &self.compiled.files, self.tool.language);
+        let mut reads = self.recipe.opened(tool.toolbox);
+        if language.imports == Imports::C || language.imports == Imports::Rust {
+            reads.extend([&files.origin].into_iter().chain(&self.recipe.wanted.workspace).cloned());
+            // A source that is a link to elsewhere is still the source.
+            reads.extend(self.recipe.inputs.first().cloned());
+            reads.extend(
+                self.recipe
+                    .config
+                    .folder()
+                    .filter(|folder| files.origin.starts_with(folder))
+                    .map(Path::to_owned),
+            );
+        }
+        let mut flags: Vec<OsString> = Vec::new();
+        if let Some(header) = tool.header_for(files, self.recipe)? {
+            flags.extend(["-I".into(), header.clone().into()]);
+            reads.push(header);
+        }
+        flags.extend(
+            tool.flags(true)?.into_iter().chain(files.flags.iter().cloned()).map(OsString::from),
+        );
+        if language.imports == Imports::C {
+            // After the system's folders, so that `<testlib.h>` is found and `<math.h>` is not replaced.
+            flags.extend(["-idirafter".into(), ".".into()]);
+        }
+        let fork_server = if tool.debug { None } else { tool.fork_server()? };
+        reads.extend(fork_server.clone());
+        // A script's check is of the user's code, which inside a driver is not the main file.
+        let source = files
+            .sources
+            .first()
+            .filter(|_| files.is_function && language.is_interpreted())
+            .unwrap_or(&files.main);
+        let values = Values::default()
+            .with_all("flags", flags)
+            .with_all("fork_server", fork_server)
+            .with("source", source)
+            .with_all("sources", &files.sources);
+        tool.run(&language.compile, values, out, folder, reads)
+    }
+}

@@ -1,0 +1,234 @@
+//! Building a recipe, in the sandbox, into the cache.
+
+mod compiler;
+mod depfile;
+mod header;
+mod java;
+mod prepared;
+
+use std::fs;
+use std::io;
+use std::os::unix::fs::{OpenOptionsExt, PermissionsExt};
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use super::recipe::{Compiled, Files, Kind, LEARNED_INPUTS};
+use super::template::mentions;
+use super::{Program, Recipe, Toolbox, driver};
+use crate::diagnostic::{Diagnostic, Result};
+use crate::text;
+use compiler::Compiler;
+pub use header::PendingHeader;
+
+const BUILDS: &str = "builds";
+/// Below a build's folder: the copy of the source, and the name of the class to run.
+pub(super) const SOURCE_COPY: &str = "src";
+pub(super) const CLASS_FILE: &str = "main-class";
+/// What `{binary}` names.
+pub(super) const BINARY: &str = "main";
+
+/// What came of a build.
+#[derive(Debug, Clone)]
+pub enum Built {
+    Ready(Arc<Program>),
+    Rejected(CompileError),
+}
+
+/// Why a source is no program: its own fault.
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub struct CompileError {
+    /// Bounded and escaped.
+    pub message: String,
+    pub hint: Option<String>,
+}
+
+impl Toolbox {
+    /// Whether [`Self::build`] would run a compiler.
+    pub fn needs_compiling(&self, recipe: &Recipe) -> bool {
+        matches!(&recipe.kind, Kind::Compiled(compiled) if self.cache.find(BUILDS, compiled.key).is_none())
+    }
+
+    /// An error is never the source's fault.
+    pub fn build(&self, recipe: &Recipe) -> Result<Built> {
+        match &recipe.kind {
+            Kind::Rejected(error) => Ok(Built::Rejected(error.clone())),
+            Kind::Direct(direct) => {
+                Ok(Built::Ready(Arc::new(Program::direct(self, recipe, direct))))
+            }
+            Kind::Compiled(compiled) => {
+                let role = crate::cache::Key::of("role")
+                    .part(compiled.key)
+                    .value(&(recipe.wanted.trusted, recipe.allowance))
+                    .finish();
+                self.builds.get((role, recipe.inputs.first().cloned()), || {
+                    self.build_compiled(recipe, compiled)
+                })
+            }
+        }
+    }
+
+    fn build_compiled(&self, recipe: &Recipe, compiled: &Compiled) -> Result<Built> {
+        let ready = |compiled: &Compiled, folder: &Path| {
+            Ok(Built::Ready(Arc::new(Program::built(self, recipe, compiled, folder))))
+        };
+        if let Some(folder) = self.cache.find(BUILDS, compiled.key) {
+            return ready(compiled, &folder);
+        }
+        let draft = self.cache.draft()?;
+        let learned = match self.compile(recipe, compiled, draft.path())? {
+            Ok(learned) => learned,
+            Err(error) => return Ok(Built::Rejected(error)),
+        };
+        if !learned.is_empty() {
+            let known = self.cache.read(LEARNED_INPUTS, compiled.base_key).unwrap_or_default();
+            self.cache.write(
+                LEARNED_INPUTS,
+                compiled.base_key,
+                &[&*known, (learned.join("\n") + "\n").as_bytes()].concat(),
+            )?;
+        } else if !compiled.files.in_place {
+            return ready(compiled, &self.cache.publish(draft, BUILDS, compiled.key)?);
+        }
+        // The compiler read the user's own files, which may have been saved again meanwhile.
+        match self.recipe(&recipe.source, &recipe.wanted)?.kind {
+            Kind::Compiled(now)
+                if now.base_key == compiled.base_key
+                    && (now.key == compiled.key || !learned.is_empty()) =>
+            {
+                ready(&now, &self.cache.publish(draft, BUILDS, now.key)?)
+            }
+            _ => Err(Diagnostic::usage(format!(
+                "{} changed while it was being compiled",
+                shown_name(recipe)
+            ))
+            .with_help("run the command again")),
+        }
+    }
+
+    /// Fills `out`, and gives the files that the compiler read and the recipe did not know of.
+    fn compile(
+        &self,
+        recipe: &Recipe,
+        compiled: &Compiled,
+        out: &Path,
+    ) -> Result<Result<Vec<String>, CompileError>> {
+        let Compiled { language, files, .. } = compiled;
+        let failed = |error| self.cache.failed(&error);
+        let copy = out.join(SOURCE_COPY);
+        let folder = if files.in_place { files.origin.clone() } else { copy.join(&files.folder) };
+        if !files.in_place {
+            write_copy(files, &copy).map_err(failed)?;
+        }
+        let mut learned = Vec::new();
+        if !language.compile.is_empty() {
+            let compiler = Compiler::new(self, recipe, compiled);
+            if let Some(message) = compiler.compile(out, &folder)? {
+                return Ok(Err(self.explain(recipe, files, &message, &folder)));
+            }
+            learned = depfile::unknown_inputs(
+                &out.join(depfile::NAME),
+                &folder,
+                compiled,
+                self.cache.root(),
+            );
+        }
+        if mentions(&language.run, "{class}") {
+            let Some(class) = java::main_class(out, files) else {
+                let message = "no class has a `public static void main(String[] args)`".to_owned();
+                return Ok(Err(CompileError { message, hint: Some(NO_MAIN.to_owned()) }));
+            };
+            fs::write(out.join(CLASS_FILE), class).map_err(failed)?;
+        }
+        if language.run.first().is_some_and(|program| program == "{binary}") {
+            let made = fs::set_permissions(out.join(BINARY), fs::Permissions::from_mode(0o755));
+            made.map_err(|error| {
+                Diagnostic::harness(format!(
+                    "the {} compiler made no program: {error}",
+                    language.name
+                ))
+                .with_help("its `compile` command must write to {binary}")
+            })?;
+        }
+        if !files.in_place && !language.is_interpreted() {
+            fs::remove_dir_all(copy).map_err(failed)?;
+        }
+        Ok(Ok(learned))
+    }
+
+    fn explain(
+        &self,
+        recipe: &Recipe,
+        files: &Files,
+        message: &str,
+        folder: &Path,
+    ) -> CompileError {
+        let mut message = message.replace(&format!("{}/", folder.display()), "");
+        let name = recipe
+            .inputs
+            .first()
+            .and_then(|path| path.file_name())
+            .unwrap_or_default()
+            .to_string_lossy();
+        if files.is_function {
+            message = driver::localize(&message, &shown_name(recipe));
+        } else if recipe.source.path().is_some_and(Path::is_file) && files.sources.len() == 1 {
+            message = message.replace(&format!("{}:", files.main.display()), &format!("{name}:"));
+        }
+        let lacks_main =
+            ["undefined reference to `main'", "`main` function not found", "expected 'package'"];
+        let hint = (files.is_function.then(|| driver::hint(&message)).flatten().map(str::to_owned))
+            .or_else(|| {
+                lacks_main.iter().any(|sign| message.contains(sign)).then(|| NO_MAIN.to_owned())
+            })
+            .or_else(|| self.hidden_input(recipe, &message));
+        CompileError { message: text::head(message.trim_end().as_bytes(), 40, 300), hint }
+    }
+
+    /// A hint where the compiler missed a file that exists outside its sandbox.
+    fn hidden_input(&self, recipe: &Recipe, message: &str) -> Option<String> {
+        let contained =
+            self.sandbox.level().is_ok_and(|level| level != crate::process::Level::None);
+        let about_files = ["No such file", "not found", "Permission denied", "couldn't read"]
+            .iter()
+            .any(|sign| message.contains(sign));
+        let is_named = |path: &&PathBuf| {
+            path.file_name().is_some_and(|name| message.contains(&*name.to_string_lossy()))
+        };
+        let origin = recipe.inputs.first()?.parent()?;
+        let outside = |path: &&PathBuf| {
+            !path.starts_with(origin)
+                && !recipe.wanted.workspace.iter().any(|workspace| path.starts_with(workspace))
+        };
+        let folder = recipe
+            .inputs
+            .iter()
+            .skip(1)
+            .filter(outside)
+            .find(is_named)
+            .filter(|_| contained && about_files)?
+            .parent()?;
+        Some(format!(
+            "the compiler may read only the source's folder and the workspace; pass --allow-read {}",
+            text::shell_word(&text::show_path(folder))
+        ))
+    }
+}
+
+const NO_MAIN: &str = "a whole program needs a `main`; for a LeetCode-style function, give its signature with --function";
+
+fn shown_name(recipe: &Recipe) -> String {
+    recipe.source.path().map(text::show_path).unwrap_or_default()
+}
+
+/// Every file may be run, since a folder's scripts are among them.
+fn write_copy(files: &Files, root: &Path) -> io::Result<()> {
+    for (name, content) in &files.contents {
+        let path = root.join(name);
+        fs::create_dir_all(path.parent().unwrap_or(root))?;
+        io::Write::write_all(
+            &mut fs::File::options().write(true).create_new(true).mode(0o755).open(path)?,
+            content,
+        )?;
+    }
+    Ok(())
+}

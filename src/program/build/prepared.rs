@@ -1,0 +1,115 @@
+//! What is worked out or compiled once for a toolchain, and then serves all its builds.
+
+use std::fs;
+use std::path::PathBuf;
+
+use tempfile::TempDir;
+
+use super::BINARY;
+use super::compiler::Tool;
+use crate::cache::{Key, KeyBuilder};
+use crate::diagnostic::{Diagnostic, Fault, Result};
+use crate::program::fork;
+use crate::program::template::Values;
+use crate::text;
+
+const PREPARED: &str = "prepared";
+
+impl Tool<'_> {
+    pub(super) fn key(&self, kind: &str) -> KeyBuilder {
+        Key::of(kind)
+            .part(self.installed.toolchain.identity)
+            .parts(self.needed.map(|needed| needed.toolchain.identity))
+    }
+
+    /// Compiles one file of our own in a new draft. The error inside is the compiler's message.
+    pub(super) fn compile_text(
+        &self,
+        template: &[String],
+        name: &str,
+        code: &str,
+        flags: &[String],
+    ) -> Result<Result<TempDir, String>> {
+        let cache = &self.toolbox.cache;
+        let draft = cache.draft()?;
+        fs::write(draft.path().join(name), code).map_err(|error| cache.failed(&error))?;
+        let values =
+            Values::default().with("source", name).with("sources", name).with_all("flags", flags);
+        let failure = self.run(
+            template,
+            values,
+            draft.path(),
+            draft.path(),
+            self.toolbox.allow_read.clone(),
+        )?;
+        Ok(failure.map_or(Ok(draft), Err))
+    }
+
+    /// The first of the language's `standards` that the compiler takes, then its `static_flags` if
+    /// they work. A compiler that cannot build an empty program is reported as missing, never as CE.
+    pub(super) fn working_flags(&self) -> Result<Vec<String>> {
+        let language = self.language;
+        if language.probe.is_empty() {
+            return Ok(language
+                .standards
+                .iter()
+                .take(1)
+                .chain(&language.static_flags)
+                .cloned()
+                .collect());
+        }
+        let key = self
+            .key("flags")
+            .value(&(
+                &language.standards,
+                &language.static_flags,
+                &language.compile,
+                &language.probe,
+            ))
+            .finish();
+        self.toolbox.working_flags.get(key, || {
+            if let Some(known) = self.toolbox.cache.read(PREPARED, key) {
+                return Ok(String::from_utf8_lossy(&known).lines().map(str::to_owned).collect());
+            }
+            let working = self.try_flags()?;
+            self.toolbox.cache.write(PREPARED, key, working.join("\n").as_bytes())?;
+            Ok(working)
+        })
+    }
+
+    fn try_flags(&self) -> Result<Vec<String>> {
+        let language = self.language;
+        let name = format!("probe.{}", language.extensions.first().unwrap_or(&language.family));
+        let mut message = String::new();
+        for standard in language.standards.iter().map(Some).chain([None]) {
+            for linking in [language.static_flags.as_slice(), &[]] {
+                let flags: Vec<String> = standard.into_iter().chain(linking).cloned().collect();
+                match self.compile_text(&language.compile, &name, &language.probe, &flags)? {
+                    Ok(_) => return Ok(flags),
+                    Err(printed) => message = printed,
+                }
+            }
+        }
+        let cause = text::head(message.trim().as_bytes(), 6, 300);
+        Err(Diagnostic::new(Fault::MissingToolchain, format!("the {} compiler cannot build an empty program:\n{cause}", language.name))
+            .with_help("check its installation; if it needs files outside its own folder, open them with --allow-read"))
+    }
+
+    /// The object file that lets a program serve many inputs in a search, if it can be made.
+    pub(super) fn fork_server(&self) -> Result<Option<PathBuf>> {
+        let template = &self.language.fork_server;
+        if template.is_empty() {
+            return Ok(None);
+        }
+        let key = self.key("fork server").parts(template).part(fork::C_SERVER).finish();
+        let folder =
+            self.toolbox.prepared.get(key, || match self.toolbox.cache.find(PREPARED, key) {
+                Some(folder) => Ok(Some(folder)),
+                None => {
+                    let draft = self.compile_text(template, "server.c", fork::C_SERVER, &[])?.ok();
+                    draft.map(|draft| self.toolbox.cache.publish(draft, PREPARED, key)).transpose()
+                }
+            })?;
+        Ok(folder.map(|folder| folder.join(BINARY)))
+    }
+}

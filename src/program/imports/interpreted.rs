@@ -1,0 +1,124 @@
+//! The paths that a Python, JavaScript or other script may mean. Some will not exist.
+//!
+//! Only source files are ever named, so that a script cannot reach an answer by importing it.
+
+use std::collections::HashSet;
+use std::path::{Path, PathBuf};
+
+use super::{Scope, listed, quoted, words};
+
+pub(super) fn python(text: &str, scope: &Scope<'_>) -> Vec<PathBuf> {
+    let roots = python_roots(scope);
+    let joined = text.replace("\\\n", " ");
+    let mut paths = Vec::new();
+    for (module, names) in python_imports(&joined) {
+        let dots = module.len() - module.trim_start_matches('.').len();
+        let relative: Vec<PathBuf> = scope
+            .here
+            .ancestors()
+            .skip(dots.saturating_sub(1))
+            .take(1)
+            .map(Path::to_owned)
+            .collect();
+        for root in if dots > 0 { &relative } else { &roots } {
+            let mut at = root.clone();
+            for part in module.split('.').filter(|part| !part.is_empty()) {
+                paths.push(at.join(format!("{part}.py")));
+                at.push(part);
+                paths.push(at.join("__init__.py"));
+            }
+            if at.is_dir() {
+                paths.extend(names.iter().flat_map(|name| {
+                    [at.join(format!("{name}.py")), at.join(name).join("__init__.py")]
+                }));
+            }
+        }
+    }
+    paths
+}
+
+/// Each imported module, with the names taken from it.
+fn python_imports(text: &str) -> Vec<(&str, Vec<&str>)> {
+    let mut imports = Vec::new();
+    for (at, _) in text.match_indices("import") {
+        let before = text[..at].rsplit(['\n', ';', ':']).next().unwrap_or_default().trim();
+        let after = text[at + "import".len()..].trim_start_matches([' ', '\t']);
+        let list = match after.strip_prefix('(') {
+            Some(inside) => inside.split(')').next(),
+            None => after.split(['\n', ';', '#']).next(),
+        };
+        let list = list.unwrap_or_default();
+        if before.is_empty() {
+            imports.extend(
+                list.split(',')
+                    .filter_map(|item| Some((item.split_whitespace().next()?, Vec::new()))),
+            );
+        } else if let Some(module) = before.strip_prefix("from") {
+            imports.push((module.trim(), words(list).collect()));
+        }
+        if after.starts_with("_module(") || after.starts_with("__(") {
+            imports.extend(quoted(list, &['"', '\'']).map(|module| (module, Vec::new())));
+        }
+    }
+    imports
+}
+
+/// The script's folder, and where it changes `sys.path`, the folders that it may be adding.
+fn python_roots(scope: &Scope<'_>) -> Vec<PathBuf> {
+    let main = std::fs::read(scope.main).unwrap_or_default();
+    let main = String::from_utf8_lossy(&main);
+    if !main.contains("sys.path") {
+        return vec![scope.main_folder().to_owned()];
+    }
+    let about_paths =
+        main.lines().filter(|line| line.contains("path") || line.contains("__file__"));
+    let named: Vec<&str> = about_paths
+        .flat_map(|line| quoted(line, &['"', '\'']))
+        .map(|name| name.trim_start_matches('/'))
+        .collect();
+    let above = scope.main_folder().ancestors().take(4);
+    above
+        .flat_map(|folder| named.iter().chain(&[""]).map(|name| folder.join(name)))
+        .filter(|root| root.is_dir())
+        .collect()
+}
+
+pub(super) fn javascript(text: &str, scope: &Scope<'_>) -> Vec<PathBuf> {
+    const ENDINGS: [&str; 6] = ["", ".js", ".cjs", ".mjs", ".json", "/index.js"];
+    let lines = text
+        .lines()
+        .filter(|line| ["require", "import", "from"].iter().any(|word| line.contains(word)));
+    let names =
+        lines.flat_map(|line| quoted(line, &['"', '\'', '`'])).filter(|name| name.starts_with('.'));
+    let paths =
+        names.flat_map(|name| ENDINGS.map(|ending| scope.here.join(format!("{name}{ending}"))));
+    let is_module = |path: &PathBuf| {
+        scope.language.has_extension(path) || path.extension().is_some_and(|found| found == "json")
+    };
+    // It says whether `.js` files are ES modules.
+    let manifest = scope
+        .here
+        .ancestors()
+        .map(|folder| folder.join("package.json"))
+        .find(|file| file.is_file());
+    let uses_modules =
+        text.lines().any(|line| line.starts_with("import ") || line.starts_with("export "));
+    paths.filter(is_module).chain(manifest.filter(|_| uses_modules)).collect()
+}
+
+pub(super) fn mentioned(text: &str, scope: &Scope<'_>) -> Vec<PathBuf> {
+    let used: HashSet<&str> = words(text).collect();
+    let by_word = listed(scope.here).into_iter().filter(|file| {
+        file.file_stem().and_then(|stem| stem.to_str()).is_some_and(|stem| used.contains(stem))
+    });
+    let by_path =
+        quoted(text, &['"', '\'']).filter(|name| !name.starts_with('/')).flat_map(|name| {
+            let with_extension = scope
+                .language
+                .extensions
+                .iter()
+                .map(move |extension| format!("{name}.{extension}"));
+            with_extension.chain([name.to_owned()]).map(|name| scope.here.join(name))
+        });
+    by_word.chain(by_path).filter(|file| scope.language.has_extension(file)).collect()
+}

@@ -1,0 +1,198 @@
+//! Reading one `tribunal.yaml` on top of what is known.
+
+use std::collections::BTreeMap;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use super::{Config, Language};
+use crate::diagnostic::{Result, suggest};
+use crate::program::template;
+use crate::units::Bytes;
+use crate::yaml::Node;
+
+#[rustfmt::skip]
+const KEYS: &[&str] = &[
+    "like", "extensions", "compiler", "interpreter", "flags", "time_factor", "memory_allowance", "compile", "run",
+    "environment", "reads", "imports", "out_of_memory", "version", "locate", "locate_after", "needs", "standards",
+    "static_flags", "debug_flags", "debug_environment", "fork_server", "header", "precompile", "probe",
+];
+
+/// Flags whose value is a path, which is taken from the file's folder.
+const PATH_FLAGS: &[&str] = &["-I", "-isystem", "-iquote"];
+
+pub(super) fn apply(config: &mut Config, root: Node<'_>, folder: &Path) -> Result<()> {
+    let fields = root.fields(&["format", "languages", "allow_read"])?;
+    if let Some(format) = fields.get("format")
+        && format.text()? != "1"
+    {
+        return Err(format
+            .error("this release reads only format 1")
+            .with_help("upgrade Tribunal, or write `format: 1`"));
+    }
+    for node in fields.get("allow_read").iter().flat_map(Node::one_or_more) {
+        config.allow_read.push(path_from(folder, node.text()?));
+    }
+    for (key, body) in fields.read("languages", |node| node.entries())?.unwrap_or_default() {
+        let language = language(config, key, body, folder)?;
+        config.languages.retain(|known| known.name != language.name);
+        config.languages.push(Arc::new(language));
+    }
+    Ok(())
+}
+
+fn path_from(folder: &Path, path: &str) -> PathBuf {
+    match (path.strip_prefix("~/"), std::env::var_os("HOME")) {
+        (Some(rest), Some(home)) => Path::new(&home).join(rest),
+        _ => folder.join(path),
+    }
+}
+
+fn language(config: &Config, key: Node<'_>, body: Node<'_>, folder: &Path) -> Result<Language> {
+    let name = key.text()?;
+    let names: Vec<&str> = config.languages.iter().map(|language| language.name.as_str()).collect();
+    let known = |node: Node<'_>| {
+        let name = node.text()?;
+        config.get(name).ok_or_else(|| {
+            node.error(format!("unknown language `{name}`")).with_help(suggest(name, &names))
+        })
+    };
+    let mut language = match (body.fields(KEYS)?.read("like", known)?, config.get(name)) {
+        (Some(model), own) => Language {
+            name: name.to_owned(),
+            extensions: own.map(|own| own.extensions.clone()).unwrap_or_default(),
+            ..Language::clone(model)
+        },
+        (None, Some(own)) => Language::clone(own),
+        (None, None) => Language {
+            name: name.to_owned(),
+            family: name.to_owned(),
+            version: vec!["--version".to_owned()],
+            time_factor: 1.0,
+            ..Language::default()
+        },
+    };
+    for (field, node) in body.entries()? {
+        match field.text()? {
+            "needs" => {
+                language.needs = Some(known(node)?.name.clone()).filter(|needed| needed != name)
+            }
+            field => set(&mut language, field, node, folder)?,
+        }
+    }
+    if language.programs.is_empty() {
+        return Err(key
+            .error(format!("the language `{name}` has no `compiler` or `interpreter`"))
+            .with_help(format!(
+                "name one for a new language; to change a known language, {}",
+                suggest(name, &names)
+            )));
+    }
+    if language.run.is_empty() {
+        let run =
+            if language.compile.is_empty() { "{interpreter} {flags} {source}" } else { "{binary}" };
+        language.run = run.split(' ').map(str::to_owned).collect();
+    }
+    Ok(language)
+}
+
+fn set(language: &mut Language, field: &str, node: Node<'_>, folder: &Path) -> Result<()> {
+    let from_folder = |path: &str| path_from(folder, path).to_string_lossy().into_owned();
+    match field {
+        "extensions" => {
+            language.extensions =
+                words(node)?.iter().map(|word| word.trim_start_matches('.').to_owned()).collect()
+        }
+        "compiler" | "interpreter" => {
+            let program = |name: String| if name.contains('/') { from_folder(&name) } else { name };
+            language.programs = texts(node)?.into_iter().map(program).collect();
+        }
+        "flags" => language.flags = with_whole_paths(words(node)?, from_folder),
+        "reads" => language.reads = texts(node)?.iter().map(|path| from_folder(path)).collect(),
+        "version" => language.version = words(node)?,
+        "locate" => language.locate = words(node)?,
+        "standards" => language.standards = words(node)?,
+        "static_flags" => language.static_flags = words(node)?,
+        "debug_flags" => language.debug_flags = words(node)?,
+        "out_of_memory" => language.out_of_memory = texts(node)?,
+        "compile" => language.compile = command(node)?,
+        "run" => language.run = command(node)?,
+        "fork_server" => language.fork_server = command(node)?,
+        "precompile" => language.precompile = command(node)?,
+        "locate_after" => node.text()?.clone_into(&mut language.locate_after),
+        "header" => node.text()?.clone_into(&mut language.header),
+        "probe" => node.text()?.clone_into(&mut language.probe),
+        "environment" => add_variables(&mut language.environment, node)?,
+        "debug_environment" => add_variables(&mut language.debug_environment, node)?,
+        "imports" => language.imports = node.parse_with(str::parse)?,
+        "memory_allowance" if node.text()? == "0" => language.memory_allowance = Bytes::default(),
+        "memory_allowance" => language.memory_allowance = node.parse_with(str::parse)?,
+        "time_factor" => {
+            language.time_factor = node.number("a number")?;
+            if !(0.01..=1000.0).contains(&language.time_factor) {
+                return Err(node
+                    .error("the time factor is not between 0.01 and 1000")
+                    .with_help("2 doubles the time limit"));
+            }
+        }
+        _ => {}
+    }
+    Ok(())
+}
+
+/// One text, or a list of them.
+fn texts(node: Node<'_>) -> Result<Vec<String>> {
+    node.one_or_more().iter().map(|item| item.text().map(str::to_owned)).collect()
+}
+
+/// A list of words, or one text that is split as a shell would.
+fn words(node: Node<'_>) -> Result<Vec<String>> {
+    if node.is_list() || node.is_null() {
+        return texts(node);
+    }
+    shlex::split(node.text()?).ok_or_else(|| {
+        node.error("a quote is not closed").with_help("close it, or write the words as a list")
+    })
+}
+
+fn command(node: Node<'_>) -> Result<Vec<String>> {
+    let words = words(node)?;
+    match words.iter().find_map(|word| template::unknown_name(word)) {
+        Some(name) => Err(node
+            .error(format!("unknown placeholder `{{{name}}}`"))
+            .with_help(suggest(name, template::NAMES))),
+        None => Ok(words),
+    }
+}
+
+fn add_variables(variables: &mut BTreeMap<String, String>, node: Node<'_>) -> Result<()> {
+    for (name, value) in node.entries()? {
+        variables.insert(name.text()?.to_owned(), value.text()?.to_owned());
+    }
+    Ok(())
+}
+
+/// Writes each path flag as one word, with an absolute path.
+fn with_whole_paths(flags: Vec<String>, whole: impl Fn(&str) -> String) -> Vec<String> {
+    let mut flags = flags.into_iter();
+    let next = || {
+        let flag = flags.next()?;
+        let Some((name, path)) =
+            PATH_FLAGS.iter().find_map(|name| Some((name, flag.strip_prefix(name)?)))
+        else {
+            return Some(flag);
+        };
+        let path = if path.is_empty() { flags.next().unwrap_or_default() } else { path.to_owned() };
+        Some(format!("{name}{}", whole(&path)))
+    };
+    std::iter::from_fn(next).collect()
+}
+
+impl Language {
+    /// The folders that the flags tell the compiler to look for headers in.
+    pub fn include_folders(&self) -> Vec<PathBuf> {
+        let path = |flag: &String| {
+            PATH_FLAGS.iter().find_map(|name| flag.strip_prefix(name)).map(PathBuf::from)
+        };
+        self.flags.iter().filter_map(path).collect()
+    }
+}

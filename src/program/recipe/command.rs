@@ -1,0 +1,308 @@
+//! Executables and `--cmd`: programs that are run as they are.
+
+use std::ffi::OsString;
+use std::fs::{self, File};
+use std::os::unix::fs::FileExt;
+use std::path::{Component, Path, PathBuf};
+
+use super::no_program;
+use crate::cache::Key;
+use crate::diagnostic::{Diagnostic, Fault, Result};
+use crate::process::Blob;
+use crate::program::imports::{self, SourceFile};
+use crate::program::language::{CONFIG_FILE, Config};
+use crate::program::toolchain::{installation_of, is_executable, on_path};
+use crate::program::{Code, Toolbox};
+use crate::text;
+
+/// A command line, and what it must be able to read.
+#[derive(Debug, Clone, Default)]
+pub struct Direct {
+    pub command: Vec<OsString>,
+    /// The user's files that it names, and what those import.
+    pub inputs: Vec<PathBuf>,
+    /// The installations of the programs that it names.
+    pub reads: Vec<PathBuf>,
+    /// Folders for `PATH`.
+    pub bins: Vec<PathBuf>,
+    /// Files that a shell command names by a relative path, which it finds in its scratch folder.
+    pub placed: Vec<(String, Blob)>,
+    /// `NAME=value` entries that its toolchain needs.
+    pub environment: Vec<String>,
+    /// The words as they were given, and the identities of the toolchains among them.
+    words: Vec<String>,
+}
+
+impl Direct {
+    pub(super) fn of(code: &Code, toolbox: &Toolbox, config: &Config) -> Result<Self> {
+        let mut direct = Self::default();
+        match code {
+            Code::File(path) | Code::Folder(path) => {
+                direct.add_executable(path, toolbox, config)?
+            }
+            Code::Command(words) => {
+                let (program, arguments) = words.split_first().ok_or_else(|| {
+                    Diagnostic::usage("the command is empty")
+                        .with_help("write --cmd 'PROGRAM ARGS'")
+                })?;
+                direct.words.clone_from(words);
+                if program.contains('/') {
+                    let path = std::path::absolute(program)
+                        .and_then(|path| fs::metadata(&path).map(|_| imports::tidy(&path)));
+                    direct.add_executable(
+                        &path.map_err(|error| Diagnostic::file("run", program.as_ref(), &error))?,
+                        toolbox,
+                        config,
+                    )?;
+                } else {
+                    let installed = direct.add_installed(program, toolbox, config)?;
+                    direct.command.push(installed.into());
+                }
+                arguments
+                    .iter()
+                    .try_for_each(|argument| direct.add_argument(argument, toolbox, config))?;
+                direct.add_classes(program, arguments);
+            }
+        }
+        Ok(direct)
+    }
+
+    /// A script's interpreter is started directly, since `env` would find a shim or nothing.
+    fn add_executable(&mut self, path: &Path, toolbox: &Toolbox, config: &Config) -> Result<()> {
+        if !is_executable(path) {
+            return Err(not_a_program(path));
+        }
+        self.inputs.push(path.to_owned());
+        // One that is installed, such as a virtual environment's Python, needs its libraries.
+        self.reads.extend(installation_of(path).into_iter().filter(|part| !part.ends_with("bin")));
+        if let Some(line) = interpreter_line(path) {
+            let mut words =
+                line.split_whitespace().skip_while(|word| word.ends_with("/env") || *word == "-S");
+            let name = words.next().unwrap_or("/bin/sh");
+            let interpreter = self.add_installed(name, toolbox, config)?;
+            self.command.extend([interpreter.into()].into_iter().chain(words.map(OsString::from)));
+            let base = name
+                .rsplit('/')
+                .next()
+                .unwrap_or(name)
+                .trim_end_matches(|c: char| c.is_ascii_digit() || c == '.');
+            if let Ok(language) = config.named(base) {
+                let files = imports::closure(SourceFile::read(path.to_owned())?, language)?;
+                self.inputs.extend(files.into_iter().skip(1).map(|file| file.path));
+            }
+            self.add_toolchains_in(
+                &String::from_utf8_lossy(&fs::read(path).unwrap_or_default()),
+                toolbox,
+                config,
+            );
+        }
+        self.command.push(path.into());
+        Ok(())
+    }
+
+    /// Gives the real program behind a name on `PATH`.
+    fn add_installed(&mut self, name: &str, toolbox: &Toolbox, config: &Config) -> Result<PathBuf> {
+        let found = on_path(name.as_ref()).ok_or_else(|| {
+            let help = if Path::new(name).is_file() {
+                format!("write ./{name} for a file in this folder")
+            } else {
+                "install it, or give its path".to_owned()
+            };
+            Diagnostic::new(
+                Fault::MissingToolchain,
+                format!("`{}` is not on PATH", text::escape(name.as_bytes())),
+            )
+            .with_help(help)
+        })?;
+        let base = |name: &str| {
+            name.rsplit('/')
+                .next()
+                .unwrap_or(name)
+                .trim_end_matches(|c: char| c.is_ascii_digit() || c == '.')
+                .to_owned()
+        };
+        let runs_it = |language: &&std::sync::Arc<crate::program::Language>| {
+            language.programs.iter().any(|known| base(known) == base(name))
+        };
+        let language = config.languages().iter().find(runs_it);
+        let asked = language.and_then(|language| {
+            toolbox
+                .installed(&crate::program::Language {
+                    programs: vec![name.to_owned()],
+                    ..(**language).clone()
+                })
+                .ok()
+        });
+        let program = match asked {
+            Some(installed) => {
+                self.reads.extend(installed.reads.iter().cloned());
+                self.words.push(installed.toolchain.identity.to_string());
+                self.environment.extend(installed.toolchain.environment.iter().cloned());
+                PathBuf::from(&installed.toolchain.program)
+            }
+            None => {
+                self.reads.extend(installation_of(&found));
+                found
+            }
+        };
+        let fixed = language
+            .iter()
+            .flat_map(|language| &language.environment)
+            .filter(|(_, value)| !value.contains('{'));
+        self.environment.extend(fixed.map(|(name, value)| format!("{name}={value}")));
+        if let Some(java) = config
+            .get("java")
+            .filter(|_| base(name) == "java")
+            .and_then(|java| toolbox.installed(java).ok())
+        {
+            self.reads.extend(java.reads.iter().cloned());
+        }
+        self.bins.extend(program.parent().map(Path::to_owned));
+        Ok(program)
+    }
+
+    /// Opens the interpreters that a shell command or script calls.
+    fn add_toolchains_in(&mut self, script: &str, toolbox: &Toolbox, config: &Config) {
+        let interpreters = config
+            .languages()
+            .iter()
+            .filter(|language| language.is_interpreted())
+            .flat_map(|language| &language.programs);
+        for name in interpreters.map(String::as_str).chain(["python", "java"]) {
+            if script
+                .split(|c: char| c.is_whitespace() || ";|&(".contains(c))
+                .any(|word| word == name)
+            {
+                // One that is not installed is the script's own affair.
+                let _ = self.add_installed(name, toolbox, config);
+            }
+        }
+    }
+
+    /// A file that an argument names is opened to the run; a folder is not, since it may hold the answers.
+    fn add_argument(&mut self, argument: &str, toolbox: &Toolbox, config: &Config) -> Result<()> {
+        if Path::new(argument).is_file() {
+            let path = self.add_file(argument.as_ref(), config)?.swap_remove(0);
+            self.command.push(path.into());
+            return Ok(());
+        }
+        self.command.push(argument.into());
+        self.add_toolchains_in(argument, toolbox, config);
+        let is_program = |word: &&str| {
+            is_executable(word.as_ref())
+                || config.of_file(word.as_ref()).is_some() && Path::new(word).is_file()
+        };
+        let words = shlex::split(argument).unwrap_or_default();
+        for word in
+            words.iter().map(|word| word.trim_matches([';', '(', ')', '&', '|'])).filter(is_program)
+        {
+            for path in self.add_file(word.as_ref(), config)? {
+                self.place(&path);
+            }
+        }
+        Ok(())
+    }
+
+    /// Gives the file and its imports.
+    fn add_file(&mut self, path: &Path, config: &Config) -> Result<Vec<PathBuf>> {
+        let path = imports::tidy(
+            &std::path::absolute(path).map_err(|error| Diagnostic::file("read", path, &error))?,
+        );
+        let paths = match config.of_file(&path) {
+            Some(language) => imports::closure(SourceFile::read(path)?, language)?
+                .into_iter()
+                .map(|file| file.path)
+                .collect(),
+            None => vec![path],
+        };
+        self.inputs.extend(paths.iter().cloned());
+        Ok(paths)
+    }
+
+    /// `java Main` names a class, which it looks for in its folder or below a folder that it names.
+    fn add_classes(&mut self, program: &str, arguments: &[String]) {
+        let named = arguments
+            .iter()
+            .flat_map(|argument| argument.split(':'))
+            .map(Path::new)
+            .filter(|path| path.is_dir());
+        for folder in named.chain([Path::new(".")]).filter(|_| Path::new(program).ends_with("java"))
+        {
+            let files = walkdir::WalkDir::new(folder)
+                .max_depth(4)
+                .into_iter()
+                .flatten()
+                .take(5000)
+                .map(walkdir::DirEntry::into_path);
+            for class in files
+                .filter(|path| path.extension().is_some_and(|found| found == "class"))
+                .flat_map(std::path::absolute)
+            {
+                self.place(&class);
+                self.inputs.push(class);
+            }
+        }
+    }
+
+    /// Copies a file below the current folder to the same place below the scratch folder.
+    fn place(&mut self, path: &Path) {
+        let current = std::env::current_dir().unwrap_or_default();
+        let name = path
+            .strip_prefix(current)
+            .ok()
+            .filter(|name| name.components().all(|part| matches!(part, Component::Normal(_))));
+        if let (Some(name), Ok(content)) = (name.and_then(Path::to_str), fs::read(path)) {
+            self.placed.push((name.to_owned(), content.into()));
+        }
+    }
+
+    /// Reads every input, so it is worked out only where a result is to be cached.
+    pub fn key(&self) -> Key {
+        let content = |path: &PathBuf| {
+            File::open(path).and_then(|file| Blob::of_file(&file, u64::MAX)).unwrap_or_default()
+        };
+        let program = self.command.first().map(PathBuf::from);
+        let files = program.iter().chain(&self.inputs);
+        files
+            .fold(Key::of("direct").parts(&self.words), |key, path| key.part(&*content(path)))
+            .finish()
+    }
+}
+
+fn start_of(path: &Path) -> Vec<u8> {
+    let mut start = vec![0; 256];
+    let length = path
+        .is_file()
+        .then(|| File::open(path).and_then(|file| file.read_at(&mut start, 0)).ok())
+        .flatten();
+    start.truncate(length.unwrap_or(0));
+    start
+}
+
+fn interpreter_line(path: &Path) -> Option<String> {
+    let start = start_of(path);
+    let line = start.strip_prefix(b"#!")?.split(|&byte| byte == b'\n').next()?;
+    Some(String::from_utf8_lossy(line).into_owned())
+}
+
+pub(super) fn names_interpreter(path: &Path) -> bool {
+    is_executable(path) && interpreter_line(path).is_some()
+}
+
+pub(super) fn is_binary(path: &Path) -> bool {
+    start_of(path).contains(&0)
+}
+
+/// The error for a file that is neither in a known language nor can be run.
+pub(super) fn not_a_program(path: &Path) -> Diagnostic {
+    if !is_executable(path) && (is_binary(path) || interpreter_line(path).is_some()) {
+        let denied = std::io::Error::from_raw_os_error(libc::EACCES);
+        return Diagnostic::usage(format!("cannot run {}: {denied}", text::show_path(path)))
+            .with_help(format!(
+                "make it executable: chmod +x {}",
+                text::shell_word(&text::show_path(path))
+            ));
+    }
+    no_program(path, "its extension is of no known language, and it is no executable")
+        .with_help(format!("name its language with --lang, add the language in {CONFIG_FILE}, or start a script with a `#!` line"))
+}

@@ -1,0 +1,367 @@
+//! The files of a program, laid out as its compiler will see them.
+
+use std::collections::BTreeMap;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use walkdir::WalkDir;
+
+use super::{Wanted, no_program};
+use crate::cache::KeyBuilder;
+use crate::diagnostic::{Fault, Result};
+use crate::program::driver::{self, Style};
+use crate::program::imports::{self, Imports, SourceFile};
+use crate::program::language::{self, Config, Language};
+use crate::program::{Code, CompileError, Setting, Source};
+use crate::text::{self, Encoding};
+
+const MOST_FILES: usize = 5000;
+
+/// A program's files, by their paths below a folder that holds them all.
+#[derive(Debug, Clone, Default)]
+pub struct Files {
+    pub contents: BTreeMap<PathBuf, Vec<u8>>,
+    /// Where the folder that holds them all is.
+    pub root: PathBuf,
+    /// The folder of the main file, as the user has it.
+    pub origin: PathBuf,
+    /// The folder that the compiler works in, below the root.
+    pub folder: PathBuf,
+    /// From `folder`.
+    pub main: PathBuf,
+    /// What the compiler is given, from `folder`.
+    pub sources: Vec<PathBuf>,
+    /// The class to run, where it is known.
+    pub entry: Option<String>,
+    pub flags: Vec<String>,
+    /// Whether the compiler reads the user's own files, not a copy.
+    pub in_place: bool,
+    /// Whether this is a pasted function inside its driver.
+    pub is_function: bool,
+    pub inputs: Vec<PathBuf>,
+}
+
+impl Files {
+    pub fn of(
+        source: &Source,
+        language: &Language,
+        version: &str,
+        wanted: &Wanted,
+    ) -> Result<Result<Self, CompileError>> {
+        let path = source.path().unwrap_or(Path::new("/"));
+        let mut files = match &source.code {
+            Code::Folder(_) => Self::of_folder(path)?,
+            _ => Self::of_file(path, language)?,
+        };
+        files.entry.clone_from(&source.entry);
+        if let Some(function) =
+            wanted.function.as_ref().filter(|_| matches!(source.code, Code::File(_)))
+        {
+            let code = text::normalize(files.main_code()).unwrap_or_default();
+            let code = String::from_utf8_lossy(&code).into_owned();
+            if wanted.style.unwrap_or_else(|| driver::detect(&language.family, &code, function))
+                == Style::Function
+            {
+                return match driver::wrap(&language.family, version, &code, function) {
+                    Ok(wrapped) => Ok(Ok(files.wrapped(wrapped))),
+                    Err(error) if error.fault() == Fault::Usage => Ok(Err(CompileError {
+                        message: error.message().to_owned(),
+                        hint: error.help().map(str::to_owned),
+                    })),
+                    Err(error) => Err(error),
+                };
+            }
+        }
+        if files.main.as_os_str().is_empty() {
+            files.choose_sources(language, Path::new(""));
+        } else {
+            files.name_main_properly(language);
+        }
+        if let Some(setting) = &source.setting {
+            files.surround(setting, language)?;
+        }
+        if files.sources.is_empty() && !has_scripts(source) {
+            return Err(no_program(path, &format!("it has no {} file", language.name))
+                .with_help("name a source file"));
+        }
+        Ok(Ok(files))
+    }
+
+    fn of_file(path: &Path, language: &Language) -> Result<Self> {
+        let found = imports::closure(SourceFile::read(path.to_owned())?, language)?;
+        let origin = path.parent().unwrap_or(Path::new("/"));
+        let root = origin
+            .ancestors()
+            .find(|folder| found.iter().all(|file| file.path.starts_with(folder)))
+            .unwrap_or(origin);
+        let below_root = |path: &Path| path.strip_prefix(root).unwrap_or(path).to_owned();
+        let main = PathBuf::from(path.file_name().unwrap_or_default());
+        let mut files = Self {
+            root: root.to_owned(),
+            origin: origin.to_owned(),
+            folder: below_root(origin),
+            sources: vec![main.clone()],
+            main,
+            // These compilers say which files they read, so nothing is missed by leaving them be.
+            in_place: matches!(language.imports, Imports::C | Imports::Rust),
+            inputs: found.iter().map(|file| file.path.clone()).collect(),
+            ..Self::default()
+        };
+        for file in found {
+            files.add(below_root(&file.path), file.bytes, language);
+        }
+        Ok(files)
+    }
+
+    fn of_folder(folder: &Path) -> Result<Self> {
+        let mut files =
+            Self { root: folder.to_owned(), origin: folder.to_owned(), ..Self::default() };
+        for (name, file) in read_folder(folder)? {
+            files.inputs.push(file.path);
+            files.contents.insert(name, file.bytes);
+        }
+        Ok(files)
+    }
+
+    /// Source that was saved as UTF-16, or that its compiler would trip over, is built from a plain copy.
+    fn add(&mut self, name: PathBuf, mut bytes: Vec<u8>, language: &Language) {
+        let understood = match Encoding::of(&bytes) {
+            Encoding::Plain => language.family != "shell",
+            Encoding::Utf8WithMark => self.in_place,
+            _ => !language.has_extension(&name),
+        };
+        if !understood && let Ok(plain) = text::normalize(&bytes) {
+            (bytes, self.in_place) = (plain.into_owned(), false);
+        }
+        self.contents.insert(name, bytes);
+    }
+
+    pub fn main_code(&self) -> &[u8] {
+        self.contents.get(&self.folder.join(&self.main)).map_or(&[], Vec::as_slice)
+    }
+
+    /// Compilers go by the extension, and some by the name: Java wants its public class's.
+    fn name_main_properly(&mut self, language: &Language) {
+        let extension = language.extensions.first().map_or("", String::as_str);
+        let name = self.main.to_string_lossy();
+        let proper = if language.imports == Imports::Java {
+            public_class(&String::from_utf8_lossy(self.main_code()))
+                .map(|class| PathBuf::from(format!("{class}.java")))
+        } else if name.starts_with(['-', '@'])
+            || language.imports == Imports::Go
+                && (name.starts_with(['_', '.']) || name.ends_with("_test.go"))
+        {
+            Some(Path::new("main").with_extension(extension))
+        } else {
+            None
+        };
+        let unsuited = !language.has_extension(&self.main) && !extension.is_empty();
+        if let Some(proper) =
+            proper.or_else(|| unsuited.then(|| self.main.with_extension(extension)))
+        {
+            let code = self.contents.remove(&self.folder.join(&self.main)).unwrap_or_default();
+            self.contents.insert(self.folder.join(&proper), code);
+            (self.main, self.sources, self.in_place) = (proper.clone(), vec![proper], false);
+        }
+    }
+
+    /// Every file of the language below `folder` is a source; the main one is the likeliest.
+    fn choose_sources(&mut self, language: &Language, folder: &Path) {
+        let below = self.contents.keys().filter_map(|name| name.strip_prefix(folder).ok());
+        self.sources =
+            below.filter(|name| language.has_extension(name)).map(Path::to_owned).collect();
+        let rank = |name: &&PathBuf| {
+            let stem = name.file_stem().unwrap_or_default().to_string_lossy();
+            let is_entry = self
+                .entry
+                .as_ref()
+                .is_some_and(|entry| *name == Path::new(entry) || stem == *entry);
+            (
+                !is_entry,
+                stem != "__main__",
+                !stem.eq_ignore_ascii_case("main"),
+                **name != self.main,
+                name.components().count(),
+            )
+        };
+        self.main = self.sources.iter().min_by_key(rank).cloned().unwrap_or_default();
+    }
+
+    fn wrapped(mut self, wrapped: driver::Wrapped) -> Self {
+        self.contents.remove(&self.folder.join(&self.main));
+        self.contents.extend(
+            wrapped
+                .files
+                .into_iter()
+                .map(|(name, code)| (self.folder.join(name), code.into_bytes())),
+        );
+        let sources: Vec<PathBuf> = wrapped.sources.into_iter().map(PathBuf::from).collect();
+        let is_script = self.contents.contains_key(&self.folder.join(&wrapped.entry));
+        let main = if is_script {
+            PathBuf::from(&wrapped.entry)
+        } else {
+            sources.first().cloned().unwrap_or_default()
+        };
+        Self {
+            main,
+            sources,
+            entry: Some(wrapped.entry),
+            flags: wrapped.flags,
+            in_place: false,
+            is_function: true,
+            ..self
+        }
+    }
+
+    /// Adds what a package brings: its headers, the files that it lays over a program, its constants.
+    fn surround(&mut self, setting: &Setting, language: &Language) -> Result<()> {
+        let before = self.contents.clone();
+        let own: Vec<String> =
+            before.values().map(|code| String::from_utf8_lossy(code).into_owned()).collect();
+        let is_header = |path: &&PathBuf| {
+            path.extension().is_some_and(|found| found.to_string_lossy().starts_with('h'))
+        };
+        let is_named = |path: &&PathBuf| {
+            path.file_stem()
+                .is_some_and(|stem| own.iter().any(|code| code.contains(&*stem.to_string_lossy())))
+        };
+        for resource in setting
+            .resources
+            .iter()
+            .filter(|path| is_header(path) || is_named(path))
+            .filter(|path| path.is_file())
+        {
+            let name = self.folder.join(resource.file_name().unwrap_or_default());
+            if !self.contents.contains_key(&name) {
+                self.contents.insert(name, SourceFile::read(resource.clone())?.bytes);
+            }
+        }
+        let overlay = |name: &str| setting.overlays.iter().find(|(language, _)| language == name);
+        if let Some((_, folder)) = overlay(&language.name)
+            .or_else(|| overlay(&language.family))
+            .or_else(|| overlay("default"))
+        {
+            for (name, file) in read_folder(folder)? {
+                self.contents.insert(self.folder.join(name), file.bytes);
+            }
+            self.choose_sources(language, &self.folder.clone());
+        }
+        for (name, value) in &setting.constants {
+            let mark = format!("{{{{{name}}}}}");
+            for code in self.contents.values_mut() {
+                if let Some(text) =
+                    std::str::from_utf8(code).ok().filter(|text| text.contains(&mark))
+                {
+                    *code = text.replace(&mark, value).into_bytes();
+                }
+            }
+        }
+        self.in_place &= self.contents == before;
+        Ok(())
+    }
+
+    pub fn hash(&self, key: KeyBuilder) -> KeyBuilder {
+        let key = key.value(&(&self.folder, &self.main, &self.sources, &self.entry, &self.flags));
+        self.contents
+            .iter()
+            .fold(key, |key, (name, code)| key.part(name.as_os_str().as_encoded_bytes()).part(code))
+    }
+}
+
+/// The name of the class that is public at the top level.
+fn public_class(code: &str) -> Option<String> {
+    let noise = regex_lite::Regex::new(
+        r#"(?s)//[^\n]*|/\*.*?\*/|""".*?"""|"(?:\\.|[^"\\\n])*"|'(?:\\.|[^'\\\n])*'"#,
+    )
+    .ok()?;
+    let mut depth = 0;
+    let at_top = |c: char| {
+        depth += i32::from(c == '{') - i32::from(c == '}');
+        if depth == 0 { c } else { ' ' }
+    };
+    let top: String = noise.replace_all(code, " ").chars().map(at_top).collect();
+    let words = top
+        .split(|c: char| !c.is_alphanumeric() && c != '_' && c != '$')
+        .filter(|word| !word.is_empty());
+    let mut declaration = words
+        .skip_while(|word| *word != "public")
+        .skip_while(|word| !["class", "interface", "enum", "record"].contains(word));
+    declaration.nth(1).map(str::to_owned)
+}
+
+fn walk(folder: &Path) -> Result<Vec<PathBuf>> {
+    let visible = |entry: &walkdir::DirEntry| {
+        entry.depth() == 0
+            || !entry.file_name().as_encoded_bytes().starts_with(b".")
+                && entry.file_name() != "__pycache__"
+    };
+    let entries =
+        WalkDir::new(folder).sort_by_file_name().into_iter().filter_entry(visible).flatten();
+    let paths: Vec<_> = entries
+        .map(walkdir::DirEntry::into_path)
+        .filter(|path| path.is_file())
+        .take(MOST_FILES + 1)
+        .collect();
+    if paths.len() > MOST_FILES {
+        return Err(no_program(folder, &format!("it has more than {MOST_FILES} files"))
+            .with_help("name the source file itself"));
+    }
+    Ok(paths)
+}
+
+fn read_folder(folder: &Path) -> Result<Vec<(PathBuf, SourceFile)>> {
+    let read = |path: PathBuf| {
+        Ok((path.strip_prefix(folder).unwrap_or(&path).to_owned(), SourceFile::read(path)?))
+    };
+    walk(folder)?.into_iter().map(read).collect()
+}
+
+/// The language that most of a folder's files are in. C++ wins a tie with C.
+pub(super) fn commonest_language<'a>(
+    folder: &Path,
+    config: &'a Config,
+) -> Result<&'a Arc<Language>> {
+    let paths = walk(folder)?;
+    let found: Vec<_> = paths.iter().filter_map(|path| config.of_file(path)).collect();
+    let weight = |language: &&Arc<Language>| {
+        (
+            language.family != "shell",
+            found.iter().filter(|other| other.name == language.name).count(),
+            language.family == "cpp",
+        )
+    };
+    found.iter().copied().max_by_key(weight).ok_or_else(|| {
+        let unknown = paths.iter().find_map(|path| language::not_in_table(path));
+        unknown.unwrap_or_else(|| {
+            no_program(folder, "it holds no source file")
+                .with_help("name a source file or an executable; choose the problem with -p")
+        })
+    })
+}
+
+pub(super) fn has_scripts(source: &Source) -> bool {
+    let allowed = source.setting.as_ref().is_some_and(|setting| setting.scripts);
+    allowed
+        && source
+            .path()
+            .is_some_and(|folder| folder.join("build").is_file() || folder.join("run").is_file())
+}
+
+/// A folder that builds and runs itself, as a language of its own.
+pub(super) fn scripts_language(folder: &Path) -> Language {
+    let shell =
+        |script: &str| ["{interpreter}", "-c", script, "{source}"].map(String::from).to_vec();
+    Language {
+        name: "script".to_owned(),
+        family: "script".to_owned(),
+        programs: vec!["/bin/sh".to_owned()],
+        compile: if folder.join("build").is_file() {
+            shell("./build && chmod +x run")
+        } else {
+            Vec::new()
+        },
+        run: shell(r#"exec "$0/run" "$@""#),
+        time_factor: 1.0,
+        ..Language::default()
+    }
+}

@@ -1,0 +1,270 @@
+//! What a program is made of and how, worked out by reading files and running nothing.
+
+mod command;
+mod files;
+
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use super::driver::Style;
+use super::imports::SourceFile;
+use super::language::{self, CONFIG_FILE, Config, Language};
+use super::toolbox::{Installed, Toolbox};
+use super::toolchain::is_executable;
+use super::{Code, CompileError, Source};
+use crate::cache::Key;
+use crate::diagnostic::{Diagnostic, Fault, Result};
+use crate::notation::Function;
+use crate::text;
+use crate::units::Bytes;
+pub use command::Direct;
+pub use files::Files;
+
+/// What a source is to become.
+#[derive(Debug, Clone, Default)]
+pub struct Wanted {
+    /// Its `tribunal.yaml` applies, and compilers may read it.
+    pub workspace: Option<PathBuf>,
+    /// The problem's function, if a pasted one may stand for a program.
+    pub function: Option<Function>,
+    /// None to tell from the code.
+    pub style: Option<Style>,
+    /// With sanitizers and checks.
+    pub debug: bool,
+    /// A problem's own program, such as a checker, which gets room for the files that it is given.
+    pub trusted: bool,
+}
+
+/// What a language gets on top of a problem's limits.
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub struct Allowance {
+    pub time_factor: f64,
+    /// For the runtime itself; the heap that it is told to use stays the problem's limit.
+    pub memory: Bytes,
+}
+
+/// A program that has been read but not built.
+#[derive(Debug, Clone)]
+pub struct Recipe {
+    /// A name from the language table, `executable` or `command`.
+    pub language: String,
+    pub allowance: Allowance,
+    /// The user's files that it is made of, the main one first.
+    pub inputs: Vec<PathBuf>,
+    pub(super) source: Source,
+    pub(super) wanted: Wanted,
+    pub(super) config: Arc<Config>,
+    pub(super) kind: Kind,
+}
+
+#[derive(Debug, Clone)]
+pub(super) enum Kind {
+    Direct(Direct),
+    Compiled(Box<Compiled>),
+    /// Wrong before any compiler has seen it.
+    Rejected(CompileError),
+}
+
+/// Source code in a language of the table.
+#[derive(Debug, Clone)]
+pub struct Compiled {
+    pub language: Arc<Language>,
+    pub installed: Arc<Installed>,
+    /// The toolchain that this one links with.
+    pub needed: Option<Arc<Installed>>,
+    pub files: Files,
+    /// Of all but the files that only the compiler knows of.
+    pub base_key: Key,
+    pub key: Key,
+}
+
+impl Recipe {
+    /// Names the code, the flags and the toolchain, and holds no path of the checkout.
+    pub fn key(&self) -> Key {
+        match &self.kind {
+            Kind::Direct(direct) => direct.key(),
+            Kind::Compiled(compiled) => compiled.key,
+            Kind::Rejected(error) => Key::of("rejected").part(&error.message).finish(),
+        }
+    }
+
+    /// Names the content of [`Self::opened`], on which a run's result may depend. Beyond the first
+    /// few MiB, sizes and times stand for content.
+    pub fn opened_key(&self, toolbox: &Toolbox) -> Key {
+        const MOST_FILES: usize = 50_000;
+        let opened = self.opened(toolbox);
+        let hash = || {
+            let (mut key, mut budget) = (Key::of("opened"), Bytes::mib(16).get());
+            for root in &opened {
+                for entry in walkdir::WalkDir::new(root)
+                    .sort_by_file_name()
+                    .into_iter()
+                    .flatten()
+                    .take(MOST_FILES)
+                {
+                    let Some(file) =
+                        std::fs::metadata(entry.path()).ok().filter(std::fs::Metadata::is_file)
+                    else {
+                        continue;
+                    };
+                    key = key.value(&entry.path().strip_prefix(root).ok());
+                    key = if file.len() <= budget {
+                        key.parts(std::fs::read(entry.path()))
+                    } else {
+                        key.value(&(file.len(), file.modified().ok()))
+                    };
+                    budget = budget.saturating_sub(file.len());
+                }
+            }
+            Ok(key.finish())
+        };
+        toolbox.opened_keys.get(opened.clone(), hash).unwrap_or_else(|_| Key::of("opened").finish())
+    }
+
+    /// What `--allow-read` and `allow_read` open to it.
+    pub fn opened(&self, toolbox: &Toolbox) -> Vec<PathBuf> {
+        [&self.config.allow_read[..], &toolbox.allow_read].concat()
+    }
+}
+
+impl Toolbox {
+    /// Fails with [`Fault::MissingToolchain`] where the language is not installed.
+    pub fn recipe(&self, source: &Source, wanted: &Wanted) -> Result<Recipe> {
+        let config = self.config(wanted.workspace.as_deref())?;
+        let mut source = source.clone();
+        if let Code::File(path) | Code::Folder(path) = &mut source.code {
+            let absolute = std::fs::metadata(&path).and_then(|_| std::path::absolute(&path));
+            *path = super::imports::tidy(
+                &absolute.map_err(|error| Diagnostic::file("read", path, &error))?,
+            );
+        }
+        let language = self.language_of(&source, &config)?;
+        let allowance = Allowance {
+            time_factor: language.as_ref().map_or(1.0, |language| language.time_factor),
+            memory: language
+                .as_ref()
+                .map_or(Bytes::default(), |language| language.memory_allowance),
+        };
+        let (name, inputs, kind) = match (language, &source.code) {
+            (Some(language), _) => {
+                let (inputs, kind) = self.compiled(&source, &language, &config, wanted)?;
+                (language.name.clone(), inputs, kind)
+            }
+            (None, code) => {
+                let direct = Direct::of(code, self, &config)?;
+                let name = if matches!(code, Code::Command(_)) { "command" } else { "executable" };
+                (name.to_owned(), direct.inputs.clone(), Kind::Direct(direct))
+            }
+        };
+        Ok(Recipe {
+            language: name,
+            allowance,
+            inputs,
+            source,
+            wanted: wanted.clone(),
+            config,
+            kind,
+        })
+    }
+
+    /// None for an executable or a command.
+    fn language_of(&self, source: &Source, config: &Config) -> Result<Option<Arc<Language>>> {
+        let Some(path) = source.path() else { return Ok(None) };
+        let language = match (&source.language, &source.code) {
+            (Some(name), _) => config.named(name).map_err(|error| match source.setting {
+                Some(_) => Diagnostic::new(Fault::MissingToolchain, error.message())
+                    .with_help(format!("add it in {CONFIG_FILE}")),
+                None => error,
+            })?,
+            (None, Code::Folder(_)) if files::has_scripts(source) => {
+                return Ok(Some(Arc::new(files::scripts_language(path))));
+            }
+            (None, Code::Folder(_)) => files::commonest_language(path, config)?,
+            // A shell script that can be run as it is may have named another shell.
+            (None, _) => match config
+                .of_file(path)
+                .filter(|language| language.family != "shell" || !command::names_interpreter(path))
+            {
+                Some(language) => language,
+                None if is_executable(path)
+                    && (command::names_interpreter(path) || command::is_binary(path)) =>
+                {
+                    return Ok(None);
+                }
+                None => {
+                    return Err(language::not_in_table(path)
+                        .unwrap_or_else(|| command::not_a_program(path)));
+                }
+            },
+        };
+        let preferred = source.setting.iter().flat_map(|setting| &setting.preferred);
+        let mut substitutes = preferred
+            .filter(|(usual, _)| *usual == language.name)
+            .filter_map(|(_, other)| config.get(other));
+        Ok(Some(Arc::clone(
+            substitutes.find(|other| self.installed(other).is_ok()).unwrap_or(language),
+        )))
+    }
+
+    fn compiled(
+        &self,
+        source: &Source,
+        language: &Arc<Language>,
+        config: &Config,
+        wanted: &Wanted,
+    ) -> Result<(Vec<PathBuf>, Kind)> {
+        let installed = self.installed(language)?;
+        let needed = language
+            .needs
+            .as_ref()
+            .and_then(|name| config.get(name))
+            .map(|other| self.installed(other))
+            .transpose()?;
+        let mut files = match Files::of(source, language, &installed.toolchain.version, wanted)? {
+            Ok(files) => files,
+            Err(error) => {
+                return Ok((
+                    source.path().map(Path::to_owned).into_iter().collect(),
+                    Kind::Rejected(error),
+                ));
+            }
+        };
+        // A flag may name a folder of the workspace, wherever that is checked out.
+        let mut definition =
+            format!("{:?}", Language { time_factor: 1.0, ..Language::clone(language) });
+        if let Some(folder) =
+            config.folder().and_then(Path::to_str).filter(|folder| folder.len() > 1)
+        {
+            definition = definition.replace(&format!("{}/", folder.escape_debug()), "");
+        }
+        let key = Key::of("build")
+            .part(definition)
+            .part(installed.toolchain.identity)
+            .value(&wanted.debug);
+        let base_key =
+            files.hash(key.parts(needed.iter().map(|needed| needed.toolchain.identity))).finish();
+        let key = self.with_learned_inputs(base_key, &mut files);
+        let compiled =
+            Compiled { language: Arc::clone(language), installed, needed, files, base_key, key };
+        Ok((compiled.files.inputs.clone(), Kind::Compiled(Box::new(compiled))))
+    }
+
+    /// Adds the files that an earlier compile of the same code turned out to read.
+    pub(super) fn with_learned_inputs(&self, base_key: Key, files: &mut Files) -> Key {
+        let Some(list) = self.cache.read(LEARNED_INPUTS, base_key) else { return base_key };
+        let mut key = Key::of("build with more inputs").part(base_key);
+        for name in String::from_utf8_lossy(&list).lines() {
+            let path = files.origin.join(name);
+            key = key.part(name).parts(SourceFile::read(path.clone()).map(|file| file.bytes));
+            files.inputs.push(path);
+        }
+        key.finish()
+    }
+}
+
+/// The cache's area for lists of files, each by its path from the source's folder.
+pub(super) const LEARNED_INPUTS: &str = "inputs";
+
+fn no_program(path: &Path, cause: &str) -> Diagnostic {
+    Diagnostic::usage(format!("{} is not a program: {cause}", text::show_path(path)))
+}

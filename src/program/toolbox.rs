@@ -1,0 +1,127 @@
+//! What one command shares among all its builds and runs.
+
+use std::collections::HashMap;
+use std::hash::Hash;
+use std::path::{Path, PathBuf};
+use std::sync::{Arc, Mutex, OnceLock, PoisonError};
+
+use super::build::{Built, PendingHeader};
+use super::language::{CONFIG_FILE, Config, Language};
+use super::toolchain::{self, Toolchain};
+use crate::cache::{Cache, Key};
+use crate::diagnostic::{Diagnostic, Result};
+use crate::process::{Level, Sandbox};
+
+/// The choices that hold for a whole command.
+#[derive(Debug, Clone, Default)]
+pub struct ToolboxOptions {
+    /// None for the best that works.
+    pub level: Option<Level>,
+    /// None for one on each core.
+    pub jobs: Option<usize>,
+    pub allow_read: Vec<PathBuf>,
+    /// None for the usual folder.
+    pub cache: Option<PathBuf>,
+}
+
+/// The sandbox, the cache, the language tables and the toolchains found so far.
+#[derive(Debug)]
+pub struct Toolbox {
+    // Declared first, so that every run has ended before the cache is tidied.
+    pub sandbox: Sandbox,
+    pub cache: Cache,
+    pub jobs: usize,
+    pub(super) allow_read: Vec<PathBuf>,
+    selection: OnceLock<Key>,
+    configs: Once<Option<PathBuf>, Arc<Config>>,
+    workspaces: Once<Option<PathBuf>, Arc<Config>>,
+    toolchains: Once<String, Arc<Installed>>,
+    pub(super) builds: Once<(Key, Option<PathBuf>), Built>,
+    pub(super) working_flags: Once<Key, Vec<String>>,
+    pub(super) opened_keys: Once<Vec<PathBuf>, Key>,
+    pub(super) prepared: Once<Key, Option<PathBuf>>,
+    pub(super) pending_headers: Mutex<Vec<PendingHeader>>,
+}
+
+/// A toolchain, and all that a sandbox must show for it.
+#[derive(Debug)]
+pub struct Installed {
+    pub toolchain: Toolchain,
+    pub reads: Vec<PathBuf>,
+}
+
+impl Toolbox {
+    pub fn new(options: &ToolboxOptions) -> Result<Self> {
+        let cores = || std::thread::available_parallelism().map_or(1, usize::from);
+        let jobs = options.jobs.unwrap_or_else(cores).max(1);
+        let existing = |path: &PathBuf| {
+            let absolute = std::fs::metadata(path).and_then(|_| std::path::absolute(path));
+            absolute.map_err(|error| Diagnostic::file("open", path, &error).context("--allow-read"))
+        };
+        Ok(Self {
+            allow_read: options.allow_read.iter().map(existing).collect::<Result<_>>()?,
+            sandbox: Sandbox::new(options.level, jobs)?,
+            cache: Cache::open(options.cache.as_deref())?,
+            jobs,
+            selection: OnceLock::new(),
+            configs: Once::default(),
+            workspaces: Once::default(),
+            toolchains: Once::default(),
+            builds: Once::default(),
+            working_flags: Once::default(),
+            opened_keys: Once::default(),
+            prepared: Once::default(),
+            pending_headers: Mutex::default(),
+        })
+    }
+
+    /// The table of the `tribunal.yaml` in `workspace`, else of the nearest above the current folder.
+    pub fn config(&self, workspace: Option<&Path>) -> Result<Arc<Config>> {
+        self.workspaces.get(workspace.map(Path::to_owned), || {
+            let current = std::env::current_dir().unwrap_or_default();
+            let file = workspace
+                .into_iter()
+                .chain(current.ancestors())
+                .map(|folder| folder.join(CONFIG_FILE))
+                .find(|file| file.exists());
+            self.configs.get(file.clone(), || Config::load(file.as_deref()).map(Arc::new))
+        })
+    }
+
+    pub fn installed(&self, language: &Language) -> Result<Arc<Installed>> {
+        let asked = (
+            &language.name,
+            &language.programs,
+            &language.version,
+            &language.locate,
+            &language.reads,
+        );
+        self.toolchains.get(format!("{asked:?}"), || {
+            let toolchain = Toolchain::find(
+                language,
+                &self.cache,
+                *self.selection.get_or_init(toolchain::selection),
+            )?;
+            Ok(Arc::new(Installed { reads: toolchain.reads(language), toolchain }))
+        })
+    }
+}
+
+/// Values that are each worked out once, however many threads ask at the same time.
+#[derive(Debug)]
+pub struct Once<K, V>(Mutex<HashMap<K, Arc<OnceLock<Result<V>>>>>);
+
+impl<K, V> Default for Once<K, V> {
+    fn default() -> Self {
+        Self(Mutex::default())
+    }
+}
+
+impl<K: Eq + Hash, V: Clone> Once<K, V> {
+    pub fn get(&self, key: K, make: impl FnOnce() -> Result<V>) -> Result<V> {
+        let cell = Arc::clone(
+            self.0.lock().unwrap_or_else(PoisonError::into_inner).entry(key).or_default(),
+        );
+        cell.get_or_init(make).clone()
+    }
+}

@@ -1,0 +1,92 @@
+//! Where programs are installed, and which of those folders a sandbox may show.
+
+use std::ffi::OsStr;
+use std::fs;
+use std::os::unix::fs::MetadataExt;
+use std::path::{Path, PathBuf};
+
+/// The parts of an installation. A prefix is never shown whole: it may be the user's home.
+const PARTS: &[&str] =
+    &["bin", "lib", "lib64", "lib32", "libexec", "include", "conf", "pyvenv.cfg", "release"];
+/// Only in a Go installation is `src` not somebody's own work.
+const GO_PARTS: &[&str] = &["src", "pkg", "go.env", "VERSION"];
+
+pub fn is_executable(path: &Path) -> bool {
+    fs::metadata(path).is_ok_and(|file| file.is_file() && file.mode() & 0o111 != 0)
+}
+
+/// The program that a shell would run for `name`.
+pub fn on_path(name: &OsStr) -> Option<PathBuf> {
+    if name.as_encoded_bytes().contains(&b'/') {
+        return std::path::absolute(name).ok().filter(|path| is_executable(path));
+    }
+    // A compiler cache poses as the compiler, and needs a cache of its own to write to.
+    let is_cache = |path: &Path| {
+        fs::read_link(path)
+            .is_ok_and(|target| target.ends_with("ccache") || target.ends_with("sccache"))
+    };
+    let folders = std::env::var_os("PATH").unwrap_or_else(|| "/usr/local/bin:/usr/bin:/bin".into());
+    std::env::split_paths(&folders)
+        .map(|folder| folder.join(name))
+        .find(|path| path.is_absolute() && is_executable(path) && !is_cache(path))
+}
+
+/// The folders above the `bin` that holds a program, before and after following links.
+pub(super) fn prefixes_of(program: &Path) -> Vec<PathBuf> {
+    let places = [Some(program.to_owned()), program.canonicalize().ok()];
+    let bins = places
+        .iter()
+        .flatten()
+        .filter_map(|place| place.parent())
+        .filter(|folder| folder.ends_with("bin"));
+    bins.filter_map(Path::parent).map(Path::to_owned).collect()
+}
+
+/// A program and the parts of the installation that it belongs to.
+pub fn installation_of(program: &Path) -> Vec<PathBuf> {
+    prefixes_of(program)
+        .iter()
+        .flat_map(|prefix| parts_of(prefix))
+        .chain([program.to_owned()])
+        .collect()
+}
+
+pub(super) fn parts_of(prefix: &Path) -> Vec<PathBuf> {
+    if ["/", "/usr", "/usr/local"].iter().any(|system| prefix == Path::new(system)) {
+        return Vec::new();
+    }
+    // Homebrew's packages link against each other.
+    if let Some(cellar) = prefix.ancestors().find(|folder| folder.ends_with("Cellar")) {
+        return [cellar.to_owned(), cellar.with_file_name("opt"), cellar.with_file_name("lib")]
+            .into();
+    }
+    let is_go = prefix.join("pkg/tool").is_dir();
+    let is_personal =
+        prefix.ends_with(".local") || std::env::var_os("HOME").is_some_and(|home| prefix == home);
+    let shown = |name: &str| {
+        PARTS.contains(&name)
+            || is_go && GO_PARTS.contains(&name)
+            || !is_personal && (name == "share" || name.contains("-linux-"))
+    };
+    let entries = fs::read_dir(prefix).into_iter().flatten().flatten();
+    let mut parts: Vec<_> = entries
+        .filter(|entry| entry.file_name().to_str().is_some_and(shown))
+        .map(|entry| entry.path())
+        .collect();
+    parts.sort();
+    parts
+}
+
+/// The path itself, or with a final `*` those in its folder that start that way.
+pub(super) fn matching(pattern: &str) -> Vec<PathBuf> {
+    let Some((folder, start)) =
+        pattern.strip_suffix('*').and_then(|pattern| pattern.rsplit_once('/'))
+    else {
+        return vec![pattern.into()];
+    };
+    let entries = fs::read_dir(format!("{folder}/")).into_iter().flatten().flatten();
+    entries
+        .filter(|entry| entry.file_name().as_encoded_bytes().starts_with(start.as_bytes()))
+        .map(|entry| entry.path())
+        .collect()
+}

@@ -1,0 +1,1 @@
+//! The regression gate: every problem, case and solution is as its spec says.

@@ -1,0 +1,10 @@
+//! Real programs through the real binary.
+
+mod ci;
+mod daily;
+mod functions;
+mod judging;
+mod packages;
+mod running;
+mod scene;
+mod search;
