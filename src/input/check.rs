@@ -1,0 +1,163 @@
+//! Whether a field's value keeps the rules of its shape. Every source's values pass through here.
+
+use std::cmp::Ordering;
+use std::collections::HashMap;
+use std::hash::Hash;
+
+use super::bintree;
+use super::graph::{self, Components};
+use super::node::Node;
+use super::schema::Order;
+use super::shape::{Cell, GraphShape, Shape, check_length};
+use super::violation::{Spot, Step, Violation};
+
+pub fn field(shape: &Shape, node: &Node) -> Step<()> {
+    match shape {
+        Shape::Single { cell } => cell.check(node.numbers()).map_err(Violation::whole),
+        Shape::Array { cell, length, order } => {
+            check_length(node.len(), *length, "value").map_err(Violation::whole)?;
+            run(cell, *order, node, Spot::Value)
+        }
+        Shape::Matrix { cell, rows, columns, order } => {
+            check_length(node.len(), *rows, "row").map_err(Violation::whole)?;
+            let width = node.child(0).len();
+            for (row, values) in node.children().iter().enumerate() {
+                let allowed = columns.within(width as i128, width as i128);
+                check_length(values.len(), if row == 0 { *columns } else { allowed }, "value")
+                    .map_err(|rule| Violation::new(Spot::Cell { row, column: 0 }, rule))?;
+            }
+            let spot = |index| Spot::Cell { row: index / width, column: index % width };
+            run(cell, *order, &cell.flatten(node), spot)
+        }
+        Shape::Graph(shape) => edges(shape, node),
+        Shape::Bintree { cell, nodes, order } => {
+            check_length(node.child(0).len(), *nodes, "node").map_err(Violation::whole)?;
+            run(cell, *order, node.child(0), |index| {
+                let entries = bintree::level_order(node.child(1).numbers());
+                Spot::Value(entries.iter().position(|&entry| entry == Some(index)).unwrap_or(0))
+            })
+        }
+    }
+}
+
+fn run(cell: &Cell, order: Order, run: &Node, spot: impl Fn(usize) -> Spot) -> Step<()> {
+    let at = |index, rule| Violation::new(spot(index), rule);
+    let domain = cell.domain();
+    let last = domain.low.saturating_add(run.len() as i128 - 1);
+    let cell = if order.permutation { &Cell::integers(domain.capped(last)) } else { cell };
+    for (index, value) in run.values().enumerate() {
+        cell.check(value).map_err(|rule| at(index, rule))?;
+    }
+    if order.sorted {
+        for index in 1..run.len() {
+            follows(cell, order, run.value(index - 1), run.value(index))
+                .map_err(|rule| at(index, rule))?;
+        }
+    } else if order.distinct {
+        let repeated = match run {
+            Node::Numbers(numbers) => first_repeat(numbers.iter().copied()),
+            _ => first_repeat(run.values()),
+        };
+        if let Some((_, index)) = repeated {
+            return Err(at(index, repeats(cell, run.value(index))));
+        }
+    }
+    Ok(())
+}
+
+/// Checks that `value` may come after `previous` in a sorted run.
+pub fn follows(cell: &Cell, order: Order, previous: &[i128], value: &[i128]) -> Result<(), String> {
+    match cell.compare(previous, value) {
+        Ordering::Greater => Err(format!(
+            "{} comes after {}, but the values are `sorted`",
+            cell.show(value),
+            cell.show(previous)
+        )),
+        Ordering::Equal if order.distinct => Err(repeats(cell, value)),
+        _ => Ok(()),
+    }
+}
+
+pub fn repeats(cell: &Cell, value: &[i128]) -> String {
+    format!("{} occurs twice, but the values are `distinct`", cell.show(value))
+}
+
+/// The first item that equals an earlier one: the positions of the earlier one and of it.
+fn first_repeat<T: Ord + Hash + Copy>(items: impl Iterator<Item = T>) -> Option<(usize, usize)> {
+    let items: Vec<T> = items.collect();
+    // Sorting is much faster than hashing, and most inputs have no repeat to locate.
+    let mut sorted = items.clone();
+    sorted.sort_unstable();
+    sorted.windows(2).find(|pair| pair[0] == pair[1])?;
+    let mut seen = HashMap::new();
+    items.iter().enumerate().find_map(|(index, item)| Some((seen.insert(item, index)?, index)))
+}
+
+fn edges(shape: &GraphShape, node: &Node) -> Step<()> {
+    let (ends, rules) = (node.child(0).numbers(), shape.rules);
+    let count = ends.len() / 2;
+    let noun = if rules.parents { "value" } else { "edge" };
+    let spot = |index| if rules.parents { Spot::Value(index) } else { Spot::Edge(index) };
+    let at = |index, rule: String| Violation::new(spot(index), rule);
+    check_length(count, shape.edges, noun).map_err(Violation::whole)?;
+    let vertices = shape.vertices(count);
+    let label = Cell::integers(shape.labels(vertices));
+    for (index, edge) in ends.chunks_exact(2).enumerate() {
+        edge.chunks(1).try_for_each(|end| label.check(end)).map_err(|rule| at(index, rule))?;
+        if edge[0] == edge[1] && (!rules.loops || rules.acyclic) {
+            return Err(at(index, format!("it is a loop at vertex {}", edge[0])));
+        }
+        if rules.rooted && edge[0] > edge[1] {
+            let rule = format!("the parent {} is not below its child {}", edge[0], edge[1]);
+            return Err(at(index, rule));
+        }
+    }
+    if let Some(weight) = &shape.weight {
+        run(weight, Order::default(), node.child(1), spot)?;
+    }
+    if rules.rooted
+        && let Some((_, index)) = first_repeat(ends.chunks_exact(2).map(|edge| edge[1] as u64))
+    {
+        return Err(at(index, format!("vertex {} has a parent already", ends[2 * index + 1])));
+    }
+    if !rules.multi && !rules.tree {
+        let key = |edge: &[i128]| graph::edge_key(edge[0], edge[1], rules.directed);
+        if let Some((earlier, index)) = first_repeat(ends.chunks_exact(2).map(key)) {
+            return Err(at(index, format!("it repeats edge {}", earlier + 1)));
+        }
+    }
+    if rules.connected || rules.acyclic {
+        structure(shape, ends, vertices, spot)?;
+    }
+    Ok(())
+}
+
+/// Checks cycles and connection.
+fn structure(
+    shape: &GraphShape,
+    ends: &[i128],
+    vertices: i128,
+    spot: impl Fn(usize) -> Spot,
+) -> Step<()> {
+    let rules = shape.rules;
+    let (dense, known) = graph::dense_ends(ends, rules.base, vertices);
+    let mut components = Components::new(known);
+    let mut parts = vertices;
+    for (index, edge) in dense.chunks_exact(2).enumerate() {
+        if components.join(edge[0], edge[1]) {
+            parts -= 1;
+        } else if rules.acyclic && !rules.directed {
+            return Err(Violation::new(spot(index), "it closes a cycle"));
+        }
+    }
+    if rules.connected && parts > 1 {
+        return Err(Violation::whole(format!("it is not connected: it has {parts} components")));
+    }
+    if rules.acyclic
+        && rules.directed
+        && let Some(index) = graph::edge_on_cycle(&dense, known)
+    {
+        return Err(Violation::new(spot(index), "it is on a cycle"));
+    }
+    Ok(())
+}

@@ -1,0 +1,169 @@
+//! The conditions that an input must meet: each `require`, and each one that a field implies.
+
+use super::steering::Constraint;
+use crate::input::expr::{Expr, Fold, Op, QuantityId};
+use crate::input::schema::{Atom, BlockId, Body, Field, Item, Kind, Order, Rules, Schema};
+
+pub fn of(schema: &Schema) -> Vec<Constraint> {
+    let mut conditions = Conditions { schema, found: Vec::new() };
+    conditions.body(&schema.root, &[]);
+    conditions.found
+}
+
+/// The fewest and the most edges that a graph on `vertices` can have.
+pub fn edge_limits(rules: Rules, vertices: &Expr) -> (Expr, Expr) {
+    let below = vertices.clone().plus(-1);
+    let least = if rules.connected { below.clone() } else { Expr::Constant(0) };
+    let loops = rules.loops && !rules.acyclic;
+    let most = if rules.acyclic && !rules.directed {
+        Expr::Combine(Fold::Max, vec![below, Expr::Constant(0)])
+    } else {
+        let ordered = rules.directed && !rules.acyclic;
+        let others = below.plus(if !loops {
+            0
+        } else if ordered {
+            1
+        } else {
+            2
+        });
+        let pairs = Expr::product([vertices.clone(), others]);
+        match rules.multi {
+            true => Expr::product([pairs, Expr::Constant(1 << 40)]),
+            false => Expr::binary(Op::Divide, pairs, Expr::Constant(if ordered { 1 } else { 2 })),
+        }
+    };
+    (least, most)
+}
+
+struct Conditions<'s> {
+    schema: &'s Schema,
+    found: Vec<Constraint>,
+}
+
+impl Conditions<'_> {
+    fn add(&mut self, expr: Expr, scope: &[BlockId]) {
+        self.found.push(Constraint { expr, is_weight: false, scope: scope.to_vec() });
+    }
+
+    fn at_most(&mut self, small: Expr, large: Expr, scope: &[BlockId]) {
+        self.add(Expr::binary(Op::AtMost, small, large), scope);
+    }
+
+    fn body(&mut self, body: &Body, scope: &[BlockId]) {
+        for require in body.checks.iter().chain(body.items.iter().flat_map(|item| &item.checks)) {
+            self.add(require.condition.clone(), scope);
+        }
+        for item in &body.items {
+            match &item.kind {
+                Kind::Field(field) => self.field(field, scope),
+                Kind::Repeat(repeat) => {
+                    self.length(repeat.count, 0, scope);
+                    self.distinct_repeats(item, repeat.count, repeat.distinct, scope);
+                }
+                Kind::Either(_) => {}
+            }
+            for inner in item.bodies() {
+                self.body(inner, &[scope, &[inner.block]].concat());
+            }
+        }
+    }
+
+    fn length(&mut self, id: QuantityId, least: i128, scope: &[BlockId]) {
+        let bounds = self.schema.bounds(id);
+        self.at_most(Expr::Constant(least), bounds.high().clone(), scope);
+        if let Some(high) = &bounds.high {
+            self.at_most(bounds.low.clone(), high.clone(), scope);
+        }
+    }
+
+    fn field(&mut self, field: &Field, scope: &[BlockId]) {
+        field.extents().into_iter().for_each(|id| self.length(id, 0, scope));
+        let values = Expr::product(field.extents().into_iter().map(Expr::Quantity));
+        if let Some(bounds) = field.atom().and_then(Atom::range).map(|id| self.schema.bounds(id)) {
+            let is_empty = Expr::binary(Op::AtMost, values.clone(), Expr::Constant(0));
+            let least = match (field.atom(), &bounds.high) {
+                (Some(Atom::Text { .. }), None) => Expr::Constant(0),
+                _ => bounds.low.clone(),
+            };
+            let has_room = Expr::binary(Op::AtMost, least, bounds.high().clone());
+            self.add(Expr::binary(Op::Or, is_empty, has_room), scope);
+        }
+        match field {
+            Field::Array { atom, order, .. }
+            | Field::Matrix { atom, order, .. }
+            | Field::Bintree { atom, order, .. }
+                if order.distinct && !order.permutation =>
+            {
+                let room = Expr::Combine(Fold::Max, vec![self.choices(atom), Expr::Constant(0)]);
+                self.at_most(values, room, scope);
+            }
+            Field::Graph { vertices, rules, .. } if !rules.tree => {
+                self.length(*vertices, 0, scope);
+                let (least, most) = edge_limits(*rules, &self.schema.bounds(*vertices).low);
+                self.at_most(least, values.clone(), scope);
+                self.at_most(values, most, scope);
+            }
+            _ => {}
+        }
+    }
+
+    /// There cannot be more distinct repeats, or distinct values across them, than there are values.
+    fn distinct_repeats(
+        &mut self,
+        block: &Item,
+        count: QuantityId,
+        distinct: bool,
+        scope: &[BlockId],
+    ) {
+        let is_earlier = |id: QuantityId| self.schema.quantities[id].slot < block.slot;
+        let choices = |item: &Item| match &item.kind {
+            Kind::Field(Field::Single { atom, order }) => {
+                let named = atom.range().map(|id| self.schema.bounds(id).quantities());
+                named.into_iter().flatten().all(is_earlier).then(|| (self.choices(atom), *order))
+            }
+            _ => None,
+        };
+        let fields: Vec<Option<(Expr, Order)>> =
+            block.bodies()[0].items.iter().map(choices).collect();
+        let mut limits: Vec<Expr> = fields
+            .iter()
+            .flatten()
+            .filter(|field| field.1.distinct)
+            .map(|field| field.0.clone())
+            .collect();
+        if let Some(fields) = fields
+            .into_iter()
+            .collect::<Option<Vec<_>>>()
+            .filter(|fields| distinct && fields.len() < 50)
+        {
+            limits.push(Expr::product(fields.into_iter().map(|field| field.0)));
+        }
+        for limit in limits {
+            let room = Expr::Combine(Fold::Max, vec![limit, Expr::Constant(0)]);
+            self.at_most(Expr::Quantity(count), room, scope);
+        }
+    }
+
+    /// How many values an atom has; for strings of several lengths, somewhat fewer.
+    fn choices(&self, atom: &Atom) -> Expr {
+        let width = |id: QuantityId| {
+            let bounds = self.schema.bounds(id);
+            let width = Expr::binary(Op::Subtract, bounds.high().clone(), bounds.low.clone());
+            match (&bounds.high, &bounds.step) {
+                (None, _) => Expr::Constant(0),
+                (_, Some(step)) => Expr::binary(Op::Divide, width, step.clone()),
+                _ => width,
+            }
+        };
+        match atom {
+            Atom::Number { range, .. } => width(*range).plus(1),
+            Atom::Word(words) => Expr::Constant(words.len() as i128),
+            Atom::Text { class, length } => {
+                let characters = Expr::Constant(class.characters.len() as i128);
+                let longest =
+                    Expr::binary(Op::Power, characters, self.schema.bounds(*length).high().clone());
+                Expr::binary(Op::Add, longest, width(*length))
+            }
+        }
+    }
+}

@@ -1,0 +1,122 @@
+//! Arithmetic on ranges of possible values. A result may be too wide, but never too narrow.
+
+use crate::input::expr::{Fold, Op};
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub struct Interval {
+    pub low: i128,
+    pub high: i128,
+}
+
+/// Stands for infinity, and leaves room to add two of them.
+const FAR: i128 = 1 << 125;
+
+impl Interval {
+    pub const ANY: Self = Self { low: -FAR, high: FAR };
+
+    pub fn new(low: i128, high: i128) -> Self {
+        Self { low: low.clamp(-FAR, FAR), high: high.max(low).clamp(-FAR, FAR) }
+    }
+
+    pub fn point(value: i128) -> Self {
+        Self::new(value, value)
+    }
+
+    fn is_point(self) -> bool {
+        self.low == self.high && self.low.abs() < FAR
+    }
+
+    pub fn at_least(self, least: i128) -> Self {
+        Self::new(self.low.max(least), self.high)
+    }
+
+    fn truth(can_fail: bool, can_hold: bool) -> Self {
+        Self { low: (!can_fail).into(), high: can_hold.into() }
+    }
+
+    pub fn not(self) -> Self {
+        Self { low: 1 - self.high.clamp(0, 1), high: 1 - self.low.clamp(0, 1) }
+    }
+
+    fn corners(self, other: Self, apply: impl Fn(i128, i128) -> i128) -> Self {
+        let (a, b) = (apply(self.low, other.low), apply(self.high, other.high));
+        let (c, d) = (apply(self.low, other.high), apply(self.high, other.low));
+        Self::new(a.min(b).min(c).min(d), a.max(b).max(c).max(d))
+    }
+
+    pub fn times(self, other: Self) -> Self {
+        self.corners(other, |a, b| match (i64::try_from(a), i64::try_from(b)) {
+            // Far quicker than the check for overflow.
+            (Ok(a), Ok(b)) => i128::from(a) * i128::from(b),
+            _ => a.saturating_mul(b),
+        })
+    }
+
+    pub fn apply(self, op: Op, other: Self) -> Self {
+        let is_equal = self.is_point() && self == other;
+        let overlaps = self.low <= other.high && other.low <= self.high;
+        match op {
+            Op::Add => Self::new(self.low + other.low, self.high + other.high),
+            Op::Subtract => Self::new(self.low - other.high, self.high - other.low),
+            Op::Multiply => self.times(other),
+            Op::Divide if other.low > 0 || other.high < 0 => {
+                self.corners(other, |a, b| op.apply(a, b).unwrap_or(a))
+            }
+            Op::Remainder if other.low > 0 => self.remainder(other),
+            Op::Power if self.low >= 0 && other.high >= 0 => {
+                self.corners(other.at_least(0), |a, b| op.apply(a, b).unwrap_or(FAR))
+            }
+            Op::Divide | Op::Remainder | Op::Power if self.is_point() && other.is_point() => {
+                op.apply(self.low, other.low).map_or(Self::ANY, Self::point)
+            }
+            Op::Divide | Op::Remainder | Op::Power => Self::ANY,
+            Op::Equal => Self::truth(!is_equal, overlaps),
+            Op::Unequal => Self::truth(overlaps, !is_equal),
+            Op::Less => Self::truth(self.high >= other.low, self.low < other.high),
+            Op::AtMost => Self::truth(self.high > other.low, self.low <= other.high),
+            Op::And => self.combine(Fold::Min, other),
+            Op::Or => self.combine(Fold::Max, other),
+        }
+    }
+
+    fn remainder(self, divisor: Self) -> Self {
+        let period = |value: i128| value.div_euclid(divisor.low);
+        if divisor.is_point() && period(self.low) == period(self.high) {
+            return Self::new(self.low.rem_euclid(divisor.low), self.high.rem_euclid(divisor.low));
+        }
+        Self::new(0, divisor.high - 1)
+    }
+
+    pub fn combine(self, fold: Fold, other: Self) -> Self {
+        match fold {
+            Fold::Sum => self.apply(Op::Add, other),
+            Fold::Min => Self::new(self.low.min(other.low), self.high.min(other.high)),
+            Fold::Max => Self::new(self.low.max(other.low), self.high.max(other.high)),
+        }
+    }
+
+    /// A fold of no values: what changes nothing when it is combined.
+    pub fn neutral(fold: Fold) -> Self {
+        Self::point(match fold {
+            Fold::Sum => 0,
+            Fold::Min => FAR,
+            Fold::Max => -FAR,
+        })
+    }
+
+    /// The fold of `count` values, each in this interval.
+    pub fn repeated(self, fold: Fold, count: Self) -> Self {
+        let none = Self::neutral(fold);
+        match fold {
+            Fold::Sum => self.times(count),
+            _ if count.high <= 0 => none,
+            _ if count.low <= 0 => Self::new(self.low.min(none.low), self.high.max(none.high)),
+            _ => self,
+        }
+    }
+
+    /// Whether it may be the least or greatest of no values.
+    pub fn is_unbounded(self) -> bool {
+        self.low == -FAR || self.high == FAR
+    }
+}

@@ -1,0 +1,250 @@
+//! Draws the values of strings, arrays and the other fields that have many.
+
+use std::collections::HashSet;
+
+use super::choose::not_empty;
+use super::random::Random;
+use super::steering::{NUMBER_WEIGHT, Role};
+use super::totals;
+use crate::input::domain::Domain;
+use crate::input::expr::{Expr, Fold, QuantityId};
+use crate::input::node::Node;
+use crate::input::schema::{Definition, Order, Part, SlotId};
+use crate::input::shape::Cell;
+use crate::input::violation::{Step, Violation};
+use crate::input::walk::Walk;
+
+fn too_few(count: usize) -> Box<Violation> {
+    Violation::whole(format!("there are not {count} distinct values"))
+}
+
+impl<'s> Random<'s> {
+    /// The folds of one field's own values that a constraint depends on.
+    fn targets(&self, walk: &Walk<'s>, slot: SlotId) -> Vec<(QuantityId, Fold, &'s Part)> {
+        let schema = walk.schema;
+        let target = |&id: &QuantityId| match &schema.quantities[id].definition {
+            Definition::Elements { fold, term: Expr::Element(column), .. }
+                if !self.steering.watching[id].is_empty() =>
+            {
+                Some((id, *fold, &schema.columns[*column].part))
+            }
+            _ => None,
+        };
+        schema.slots[slot].derived.iter().filter_map(target).collect()
+    }
+
+    /// `count` values. `range` is the quantity that holds their range or their lengths.
+    pub(super) fn run(
+        &mut self,
+        walk: &Walk<'s>,
+        slot: SlotId,
+        (cell, range): (&Cell, Option<QuantityId>),
+        order: Order,
+        count: usize,
+    ) -> Step<Node> {
+        if count == 0 {
+            return Ok(cell.empty_run());
+        }
+        self.spend((count as i128).saturating_mul(NUMBER_WEIGHT))?;
+        let mut run = match cell {
+            Cell::Text { length, .. } => {
+                self.strings(walk, slot, cell.domain(), *length, order, count)?
+            }
+            _ => {
+                let mut domain = not_empty(cell.domain())?;
+                if order.permutation {
+                    domain = domain.capped(domain.low + count as i128 - 1);
+                } else if range.is_some_and(|id| self.steering.roles[id] == Role::Count) {
+                    domain = domain.capped(self.size);
+                }
+                Node::Numbers(self.numbers(walk, slot, cell, domain, order, count)?)
+            }
+        };
+        if order.sorted {
+            cell.sort(&mut run);
+        }
+        Ok(run)
+    }
+
+    fn numbers(
+        &mut self,
+        walk: &Walk<'s>,
+        slot: SlotId,
+        cell: &Cell,
+        mut domain: Domain,
+        order: Order,
+        count: usize,
+    ) -> Step<Vec<i128>> {
+        let targets = self.targets(walk, slot);
+        for &(id, fold, _) in targets.iter().filter(|target| *target.2 == Part::Value) {
+            let room = self.room(walk, id);
+            domain = match fold {
+                Fold::Min => {
+                    room.lowest(domain).map_or(domain, |low| domain.within(low, domain.high))
+                }
+                Fold::Max => room.highest(domain).map_or(domain, |high| domain.capped(high)),
+                Fold::Sum => domain,
+            };
+        }
+        let is_number = matches!(cell, Cell::Number { .. });
+        let style = self.style(walk, slot, is_number);
+        let spare = if order.distinct { count as u128 - 1 } else { 0 };
+        let near = if is_number { self.reachable(domain, spare) } else { domain };
+        let last = near.last_index().checked_sub(spare).ok_or_else(|| too_few(count))?;
+        let open = near.capped(near.at(last));
+        let mut values = Vec::with_capacity(count);
+        for _ in 0..count {
+            let value = style.draw(&mut self.rng, open, &self.earlier);
+            values.push(value);
+            if is_number {
+                self.remember(value);
+            }
+        }
+        if order.distinct {
+            values.sort_unstable();
+            values.iter_mut().zip(0..).for_each(|(value, position)| *value += position * open.step);
+            self.rng.shuffle(&mut values);
+        }
+        style.pattern.apply(&mut self.rng, &mut values, order.distinct);
+        for &(id, fold, _) in targets.iter().filter(|target| *target.2 == Part::Value) {
+            let extreme = |at: &usize| if fold == Fold::Min { !values[*at] } else { values[*at] };
+            if fold == Fold::Sum {
+                let target = self.total(walk, id, totals::sum(&values));
+                totals::reach_sum(&mut self.rng, &mut values, domain, target, order.distinct);
+            } else if let Some(at) = (0..count).max_by_key(extreme) {
+                values[at] = self.room(walk, id).nearest(domain, values[at]).unwrap_or(values[at]);
+            }
+        }
+        self.reach_counts(walk, slot, &mut values, domain);
+        Ok(values)
+    }
+
+    fn reach_counts(&mut self, walk: &Walk<'s>, slot: SlotId, values: &mut [i128], domain: Domain) {
+        let symbol = |&(id, fold, part): &(QuantityId, Fold, &Part)| match part {
+            Part::Matches(symbol) if fold == Fold::Sum && domain.contains(*symbol) => {
+                Some((id, *symbol))
+            }
+            Part::Occurrences(pattern) if fold == Fold::Sum && pattern.len() == 1 => {
+                Some((id, pattern[0]))
+            }
+            _ => None,
+        };
+        let (ids, counted): (Vec<_>, Vec<_>) =
+            self.targets(walk, slot).iter().filter_map(symbol).unzip();
+        for (id, &symbol) in ids.into_iter().zip(&counted) {
+            let natural = values.iter().filter(|&&value| value == symbol).count();
+            let target = self.total(walk, id, natural as i128) as usize;
+            totals::reach_count(&mut self.rng, values, domain, symbol, target, &counted);
+        }
+    }
+
+    fn characters(
+        &mut self,
+        walk: &Walk<'s>,
+        slot: SlotId,
+        class: Domain,
+        length: i128,
+    ) -> Step<Vec<i128>> {
+        self.spend(length)?;
+        let style = self.style(walk, slot, false);
+        let mut text: Vec<i128> =
+            (0..length).map(|_| style.draw(&mut self.rng, class, &[])).collect();
+        style.pattern.apply(&mut self.rng, &mut text, false);
+        Ok(text)
+    }
+
+    pub(super) fn string(
+        &mut self,
+        walk: &Walk<'s>,
+        slot: SlotId,
+        class: Domain,
+        length: i128,
+    ) -> Step<Node> {
+        let mut text = self.characters(walk, slot, class, length)?;
+        self.reach_counts(walk, slot, &mut text, class);
+        Ok(Node::Numbers(text))
+    }
+
+    fn strings(
+        &mut self,
+        walk: &Walk<'s>,
+        slot: SlotId,
+        class: Domain,
+        allowed: Domain,
+        order: Order,
+        count: usize,
+    ) -> Step<Node> {
+        let open = not_empty(allowed)?.capped(self.size);
+        let mut lengths: Vec<i128> = (0..count)
+            .map(|_| if self.plan.full { open.high } else { self.rng.within(open) })
+            .collect();
+        for (id, ..) in self
+            .targets(walk, slot)
+            .into_iter()
+            .filter(|target| (target.1, target.2) == (Fold::Sum, &Part::Length))
+        {
+            let target = self.total(walk, id, totals::sum(&lengths));
+            let fits = self.plan.full && self.room(walk, id).allows(totals::sum(&lengths));
+            if !fits {
+                let within =
+                    if target <= open.high.saturating_mul(count as i128) { open } else { allowed };
+                totals::reach_sum(&mut self.rng, &mut lengths, within, target, false);
+            }
+        }
+        let mut strings: Vec<Vec<i128>> = Vec::with_capacity(count);
+        let related = !self.plan.uniform && self.rng.one_in(3);
+        for length in lengths {
+            let mut text = self.characters(walk, slot, class, length)?;
+            if related && !strings.is_empty() {
+                // Equal words, and words that share a prefix.
+                let other = &strings[self.rng.below(strings.len())];
+                let shared = other.len().min(text.len()).min(self.rng.below(2 * text.len() + 1));
+                text[..shared].copy_from_slice(&other[..shared]);
+            }
+            strings.push(text);
+        }
+        if !walk.schema.slots[slot].derived.is_empty() {
+            let mut all = strings.concat();
+            self.reach_counts(walk, slot, &mut all, class);
+            strings.iter_mut().flatten().zip(all).for_each(|(character, new)| *character = new);
+        }
+        if order.distinct {
+            self.make_distinct(&mut strings, class, allowed)?;
+        }
+        Ok(Node::List(strings.into_iter().map(Node::Numbers).collect()))
+    }
+
+    fn make_distinct(
+        &mut self,
+        strings: &mut [Vec<i128>],
+        class: Domain,
+        lengths: Domain,
+    ) -> Step<()> {
+        let (count, mut seen) = (strings.len(), HashSet::new());
+        // Counts through every string, shortest first, for when random ones keep being taken.
+        let mut spare = vec![0; lengths.low as usize];
+        for text in strings {
+            for _ in 0..8 {
+                if seen.contains(text) {
+                    text.iter_mut().for_each(|character| *character = self.rng.within(class));
+                }
+            }
+            while seen.contains(text) {
+                if spare.len() as i128 > lengths.high {
+                    return Err(too_few(count));
+                }
+                self.spend(spare.len() as i128)?;
+                text.clone_from(&spare);
+                match spare.iter().rposition(|&character| character < class.high) {
+                    Some(at) => {
+                        spare[at] += 1;
+                        spare[at + 1..].fill(0);
+                    }
+                    None => spare = vec![0; spare.len() + lengths.step.min(1 << 20) as usize],
+                }
+            }
+            seen.insert(text.clone());
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,204 @@
+//! What generation has to keep in mind: which numbers are counts, and every condition on them.
+
+use super::outlook::foresee;
+use crate::input::expr::{Expr, Fold, Op, QuantityId};
+use crate::input::schema::{
+    Atom, BlockId, Body, Column, Definition, Field, Item, Kind, Part, Schema, SlotId,
+};
+use crate::input::walk::Walk;
+
+/// What a number weighs in an input's size, where a character weighs 1.
+pub const NUMBER_WEIGHT: i128 = 3;
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Role {
+    Value,
+    /// An upper bound of a count, and no count itself.
+    Room,
+    /// A number of edges, which follows from the number of vertices.
+    Edges,
+    /// A length or a number of vertices, or a name in one.
+    Count,
+}
+
+#[derive(Debug)]
+pub struct Constraint {
+    /// A condition, or else the weight of the whole input.
+    pub expr: Expr,
+    pub is_weight: bool,
+    /// It matters only if these blocks run.
+    pub scope: Vec<BlockId>,
+}
+
+#[derive(Debug, Default)]
+pub struct Steering {
+    /// By quantity.
+    pub roles: Vec<Role>,
+    pub constraints: Vec<Constraint>,
+    /// By quantity, the constraints that depend on it.
+    pub watching: Vec<Vec<usize>>,
+    /// The number of repeats of the `tests` block, or the name that gives it.
+    pub tests: Option<QuantityId>,
+}
+
+impl Steering {
+    /// Studies a schema, and finishes it with the folds that measure an input's weight.
+    pub fn new(schema: &mut Schema) -> Self {
+        let root = std::mem::take(&mut schema.root);
+        let weight = weigh(schema, &root);
+        schema.root = root;
+        schema.link();
+        let count = schema.quantities.len();
+        let mut steering = Self {
+            roles: vec![Role::Value; count],
+            watching: vec![Vec::new(); count],
+            ..Self::default()
+        };
+        schema.root.each(&mut |item| steering.assign_roles(schema, item));
+        steering.tests = schema.tests().map(|(_, tests)| match schema.bounds(tests.count).low {
+            Expr::Quantity(name) if !schema.is_ranged(tests.count) => name,
+            _ => tests.count,
+        });
+        let mut constraints = super::conditions::of(schema);
+        let walk = Walk::new(schema, true);
+        constraints.retain(|found| foresee(&walk, &steering, (0, 0), &found.expr).low < 1);
+        constraints.push(Constraint { expr: weight, is_weight: true, scope: Vec::new() });
+        for constraint in constraints {
+            let mut named = constraint.expr.quantities();
+            named.extend(constraint.scope.iter().filter_map(|&block| schema.blocks[block].count));
+            for id in influences(schema, named) {
+                steering.watching[id].push(steering.constraints.len());
+            }
+            steering.constraints.push(constraint);
+        }
+        steering
+    }
+
+    fn assign_roles(&mut self, schema: &Schema, item: &Item) {
+        match &item.kind {
+            Kind::Repeat(repeat) => self.assign(schema, repeat.count, Role::Count),
+            Kind::Either(_) => {}
+            Kind::Field(field) => {
+                if let Some(Atom::Text { length, .. }) = field.atom() {
+                    self.assign(schema, *length, Role::Count);
+                }
+                if let Field::Graph { vertices, edges, rules, .. } = field {
+                    self.assign(schema, *vertices, Role::Count);
+                    self.assign(schema, *edges, if rules.tree { Role::Count } else { Role::Edges });
+                } else {
+                    field.extents().into_iter().for_each(|id| self.assign(schema, id, Role::Count));
+                }
+            }
+        }
+    }
+
+    fn assign(&mut self, schema: &Schema, id: QuantityId, role: Role) {
+        if self.roles[id] >= role {
+            return;
+        }
+        self.roles[id] = role;
+        let (least, most) = match &schema.quantities[id].definition {
+            Definition::Chosen(bounds) if bounds.high.is_some() => {
+                let is_length = !matches!(role, Role::Room);
+                (
+                    if is_length { bounds.low.quantities() } else { Vec::new() },
+                    bounds.high().quantities(),
+                )
+            }
+            Definition::Chosen(bounds) => (bounds.low.quantities(), Vec::new()),
+            Definition::Repeats { term, .. } => (term.quantities(), Vec::new()),
+            Definition::Elements { columns, .. } => {
+                let values = columns
+                    .iter()
+                    .map(|&column| &schema.columns[column])
+                    .filter(|column| column.part == Part::Value);
+                (values.filter_map(|column| column.field.atom()?.range()).collect(), Vec::new())
+            }
+        };
+        least.into_iter().for_each(|id| self.assign(schema, id, role));
+        most.into_iter().for_each(|id| self.assign(schema, id, Role::Room));
+    }
+
+    /// Whether a constraint other than the input's weight depends on a quantity.
+    pub fn is_bound(&self, id: QuantityId) -> bool {
+        self.watching[id].iter().any(|&constraint| !self.constraints[constraint].is_weight)
+    }
+}
+
+/// These quantities, and all that their possible values depend on.
+fn influences(schema: &Schema, mut pending: Vec<QuantityId>) -> impl Iterator<Item = QuantityId> {
+    let mut seen = vec![false; schema.quantities.len()];
+    while let Some(id) = pending.pop() {
+        if std::mem::replace(&mut seen[id], true) {
+            continue;
+        }
+        match &schema.quantities[id].definition {
+            Definition::Chosen(bounds) => pending.extend(bounds.quantities()),
+            Definition::Repeats { block, term, .. } => {
+                pending.extend(term.quantities().into_iter().chain(schema.blocks[*block].count));
+            }
+            Definition::Elements { columns, term, .. } => {
+                pending.extend(term.quantities());
+                for column in columns.iter().map(|&column| &schema.columns[column]) {
+                    pending.extend(
+                        column
+                            .extents
+                            .iter()
+                            .copied()
+                            .chain(column.field.atom().and_then(Atom::range)),
+                    );
+                }
+            }
+        }
+    }
+    (0..seen.len()).filter(move |&id| seen[id])
+}
+
+/// The weight of one repeat of a body.
+fn weigh(schema: &mut Schema, body: &Body) -> Expr {
+    let (mut fixed, mut parts) = (0, Vec::new());
+    for item in &body.items {
+        if let Kind::Field(field) = &item.kind {
+            match weigh_field(schema, item.slot, field) {
+                Expr::Constant(weight) => fixed += weight,
+                weight => parts.push(weight),
+            }
+        }
+        for inner in item.bodies() {
+            match (weigh(schema, inner), &item.kind) {
+                (each @ Expr::Constant(_), Kind::Repeat(repeat)) => {
+                    parts.push(Expr::product([Expr::Quantity(repeat.count), each]))
+                }
+                (Expr::Constant(_), _) => fixed += NUMBER_WEIGHT,
+                (term, _) => {
+                    let sum = Definition::Repeats { fold: Fold::Sum, block: inner.block, term };
+                    parts.push(Expr::Quantity(schema.add_quantity(item.slot, sum)));
+                }
+            }
+        }
+    }
+    if parts.is_empty() {
+        Expr::Constant(fixed)
+    } else {
+        Expr::Combine(Fold::Sum, parts).plus(fixed.max(1))
+    }
+}
+
+fn weigh_field(schema: &mut Schema, slot: SlotId, field: &Field) -> Expr {
+    let values = field.extents().into_iter().map(Expr::Quantity);
+    match field {
+        Field::Single { atom: Atom::Text { length, .. }, .. } => Expr::Quantity(*length),
+        _ if field.holds_strings() => {
+            let column = schema.add_column(Column::new(slot, field, Part::Length));
+            let sum = Definition::Elements {
+                fold: Fold::Sum,
+                columns: vec![column],
+                term: Expr::Element(column),
+            };
+            let characters = Expr::Quantity(schema.add_quantity(slot, sum));
+            Expr::binary(Op::Add, characters, Expr::product(values))
+        }
+        Field::Graph { .. } => Expr::product(values.chain([Expr::Constant(2 * NUMBER_WEIGHT)])),
+        _ => Expr::product(values.chain([Expr::Constant(NUMBER_WEIGHT)])),
+    }
+}

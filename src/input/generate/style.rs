@@ -1,0 +1,254 @@
+//! Ways to draw a field's values. Uniform values miss most bugs, so each test picks among these.
+
+use super::rng::Rng;
+use crate::input::domain::Domain;
+
+#[derive(Debug, Clone, Copy)]
+pub struct Style {
+    spread: Spread,
+    /// Fixes the window or the pool, so that fields with the same style share their values.
+    seed: u64,
+    pub pattern: Pattern,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+enum Spread {
+    Uniform,
+    /// Within this many steps of the simplest value.
+    Small(u128),
+    /// Within this many steps of a bound, of zero or of some value.
+    Window(u128),
+    /// The bounds, zero and their neighbours.
+    Bounds,
+    /// Within this many steps of either bound.
+    Extremes(u128),
+    Upper,
+    Negative,
+    /// Drawn from this many values.
+    Pool(usize),
+    /// One value, but for one in this many.
+    Mostly(usize),
+    /// One value half of the time.
+    Skewed,
+    Logarithmic,
+    /// Next to a power of two or ten, or to a square.
+    Round,
+    /// Equal or close to an earlier value, or to the sum of two.
+    Echo,
+}
+
+/// How the values of a list are arranged.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Pattern {
+    Random,
+    Sorted,
+    Reversed,
+    NearlySorted,
+    Rotated,
+    Mountain,
+    Palindrome,
+    Periodic,
+    Runs,
+}
+
+impl Style {
+    pub const UNIFORM: Self = Self { spread: Spread::Uniform, seed: 0, pattern: Pattern::Random };
+
+    pub fn for_numbers(rng: &mut Rng, size: usize) -> Self {
+        use Spread::*;
+        let size = size.min(1 << 20) as u128;
+        let width = rng.pick(&[1, 2, 3, 5, 10, size, 2 * size, 100]);
+        let few = 1 + rng.below(4);
+        let spread = rng.pick(&[
+            Uniform,
+            Uniform,
+            Uniform,
+            Small(width),
+            Small(width),
+            Small(width),
+            Small(size + 1),
+            Small(10),
+            Small(20),
+            Window(width),
+            Window(width),
+            Bounds,
+            Extremes(width),
+            Upper,
+            Negative,
+            Pool(few),
+            Pool(few),
+            Mostly(2 + size as usize),
+            Logarithmic,
+            Round,
+            Echo,
+        ]);
+        Self { spread, seed: rng.next(), pattern: Pattern::any(rng) }
+    }
+
+    /// For characters and words, whose order means little.
+    pub fn for_symbols(rng: &mut Rng, size: usize) -> Self {
+        use Spread::*;
+        let few = 1 + rng.below(4);
+        let spread = rng.pick(&[
+            Uniform,
+            Uniform,
+            Uniform,
+            Uniform,
+            Small(1),
+            Small(2),
+            Bounds,
+            Pool(2),
+            Pool(3),
+            Pool(few),
+            Skewed,
+            Skewed,
+            Mostly(2 + size.min(1 << 20) / 2),
+            Mostly(5),
+        ]);
+        Self { spread, seed: rng.next(), pattern: Pattern::any(rng) }
+    }
+
+    /// A style for a number that is alone, which is often a target, a limit or an index.
+    pub fn for_lone_number(self, rng: &mut Rng) -> Self {
+        let spread = rng.pick(&[
+            self.spread,
+            self.spread,
+            self.spread,
+            Spread::Echo,
+            Spread::Uniform,
+            Spread::Small(20),
+        ]);
+        Self { spread, ..self }
+    }
+
+    /// A value of a domain that is not empty. `earlier` holds some numbers drawn before it.
+    pub fn draw(&self, rng: &mut Rng, domain: Domain, earlier: &[i128]) -> i128 {
+        let last = domain.last_index();
+        match self.spread {
+            Spread::Small(width) => rng.within(domain.around(domain.simplest(), width)),
+            Spread::Window(width) => rng.within(domain.around(self.favourite(0, domain), width)),
+            Spread::Bounds => {
+                let anchor = rng.pick(&[domain.low, domain.high, domain.high, domain.simplest()]);
+                if rng.one_in(2) { anchor } else { rng.within(domain.around(anchor, 1)) }
+            }
+            Spread::Extremes(width) => {
+                let bound = if self.seed.is_multiple_of(2) {
+                    domain.high
+                } else {
+                    rng.pick(&[domain.low, domain.high])
+                };
+                rng.within(domain.around(bound, width - 1))
+            }
+            Spread::Upper => domain.at(last - rng.up_to(last / 4)),
+            Spread::Negative if domain.low < 0 => {
+                let negative = domain.capped(-1);
+                rng.within(
+                    negative
+                        .around(negative.high, if self.seed.is_multiple_of(2) { 9 } else { last }),
+                )
+            }
+            Spread::Pool(count) => self.favourite(rng.below(count), domain),
+            Spread::Mostly(rarity) if !rng.one_in(rarity) => self.favourite(0, domain),
+            Spread::Skewed if rng.one_in(2) => self.favourite(0, domain),
+            Spread::Logarithmic | Spread::Negative => domain.by_simplicity(rng.logarithmic(last)),
+            Spread::Round => {
+                let rough = domain.by_simplicity(rng.logarithmic(last));
+                let size = rough.unsigned_abs().clamp(1, i128::MAX as u128) as i128;
+                let round = rng.pick(&[
+                    1 << size.ilog2(),
+                    1 << size.ilog2(),
+                    10i128.pow(size.ilog10()),
+                    size.isqrt().pow(2),
+                ]);
+                domain.clamp(round * rough.signum() + rng.pick(&[-1, 0, 0, 1]))
+            }
+            Spread::Echo if !earlier.is_empty() && !rng.one_in(4) => {
+                let (a, b) = (rng.pick(earlier), rng.pick(earlier));
+                let total = earlier.iter().fold(0i128, |total, value| total.saturating_add(*value));
+                let related = [
+                    a,
+                    a,
+                    a.saturating_add(1),
+                    a.saturating_sub(1),
+                    a.saturating_add(b),
+                    a.saturating_add(b),
+                    a.saturating_sub(b),
+                    a.saturating_neg(),
+                    a.saturating_mul(2),
+                    total,
+                ];
+                Some(rng.pick(&related))
+                    .filter(|&value| domain.contains(value))
+                    .unwrap_or_else(|| domain.clamp(a))
+            }
+            _ => rng.within(domain),
+        }
+    }
+
+    /// One of a few values that depend on the seed and the domain alone.
+    fn favourite(&self, which: usize, domain: Domain) -> i128 {
+        let mut rng = Rng::new(self.seed, which as u64);
+        match rng.below(8) {
+            0 => domain.low,
+            1 => domain.high,
+            2 => domain.by_simplicity(rng.up_to(domain.last_index().min(4))),
+            _ => rng.within(domain),
+        }
+    }
+}
+
+impl Pattern {
+    fn any(rng: &mut Rng) -> Self {
+        use Pattern::*;
+        let others = [
+            Sorted,
+            Sorted,
+            Reversed,
+            Reversed,
+            NearlySorted,
+            Rotated,
+            Mountain,
+            Palindrome,
+            Periodic,
+            Runs,
+        ];
+        if rng.below(5) < 3 { Random } else { rng.pick(&others) }
+    }
+
+    /// Arranges values. Those that must stay `distinct` are only moved.
+    pub fn apply(self, rng: &mut Rng, values: &mut [i128], distinct: bool) {
+        let length = values.len();
+        if length < 2 || self == Self::Random {
+            return;
+        }
+        match self {
+            Self::Palindrome if !distinct => {
+                (0..length / 2).for_each(|at| values[length - 1 - at] = values[at])
+            }
+            Self::Periodic if !distinct => {
+                let period = 1 + rng.logarithmic(length as u128 / 2) as usize;
+                (period..length).for_each(|at| values[at] = values[at - period]);
+            }
+            Self::Runs if !distinct => {
+                let typical = 2 + rng.logarithmic(length as u128 / 2) as usize;
+                (1..length)
+                    .filter(|_| !rng.one_in(typical))
+                    .for_each(|at| values[at] = values[at - 1]);
+            }
+            Self::Mountain => {
+                let (rise, fall) = values.split_at_mut(rng.below(length));
+                rise.sort_unstable();
+                fall.sort_unstable_by(|a, b| b.cmp(a));
+            }
+            _ => {
+                values.sort_unstable();
+                match self {
+                    Self::Reversed => values.reverse(),
+                    Self::NearlySorted => values.swap(rng.below(length), rng.below(length)),
+                    Self::Rotated | Self::Periodic => values.rotate_left(rng.below(length)),
+                    _ => {}
+                }
+            }
+        }
+    }
+}

@@ -1,0 +1,83 @@
+//! Changes a list of values so that their sum, or the count of one of them, is what is wanted.
+
+use super::rng::Rng;
+use crate::input::domain::Domain;
+
+pub fn sum(values: &[i128]) -> i128 {
+    values.iter().fold(0, |total, value| total.saturating_add(*value))
+}
+
+/// Brings the sum of `values` as near `target` as their domain allows.
+pub fn reach_sum(rng: &mut Rng, values: &mut [i128], domain: Domain, target: i128, distinct: bool) {
+    let count = values.len() as u128;
+    let Some(floor) =
+        domain.low.checked_mul(count as i128).filter(|_| count > 0 && sum(values) != target)
+    else {
+        return;
+    };
+    let mut wanted = target.max(floor).abs_diff(floor) / domain.step as u128;
+    let mut last = domain.last_index();
+    let mut steps: Vec<u128> = values.iter().map(|&value| domain.index_of(value)).collect();
+    if distinct {
+        // Sorted distinct values, each less its position, are any sorted values.
+        steps.sort_unstable();
+        steps.iter_mut().zip(0..).for_each(|(step, position)| *step -= position);
+        wanted = wanted.saturating_sub(count * (count - 1) / 2);
+        last -= count - 1;
+    }
+    spread(rng, &mut steps, last, wanted);
+    if distinct {
+        steps.sort_unstable();
+        steps.iter_mut().zip(0..).for_each(|(step, position)| *step += position);
+        rng.shuffle(&mut steps);
+    }
+    values.iter_mut().zip(steps).for_each(|(value, step)| *value = domain.at(step));
+}
+
+/// Makes numbers from 0 to `last` add up to `wanted`, and keeps their proportions where it can.
+fn spread(rng: &mut Rng, numbers: &mut [u128], last: u128, wanted: u128) {
+    let total = |numbers: &[u128]| numbers.iter().fold(0u128, |total, n| total.saturating_add(*n));
+    if total(numbers) > wanted {
+        let divisor = total(numbers).div_ceil(wanted.max(1));
+        numbers.iter_mut().for_each(|number| *number = (*number / divisor).min(wanted));
+    }
+    let mut missing = wanted.saturating_sub(total(numbers));
+    let mut order: Vec<usize> = (0..numbers.len()).collect();
+    rng.shuffle(&mut order);
+    for shares in [true, false] {
+        for (done, &at) in order.iter().enumerate() {
+            let share =
+                if shares { missing.div_ceil((order.len() - done) as u128) } else { missing };
+            let added = share.min(last - numbers[at]);
+            numbers[at] += added;
+            missing -= added;
+        }
+    }
+}
+
+/// Makes `symbol` occur `target` times. The `counted` symbols are left as they are, where possible.
+pub fn reach_count(
+    rng: &mut Rng,
+    values: &mut [i128],
+    domain: Domain,
+    symbol: i128,
+    target: usize,
+    counted: &[i128],
+) {
+    let found = values.iter().filter(|&&value| value == symbol).count();
+    let changes = |value: i128| if found > target { value == symbol } else { value != symbol };
+    if found == target {
+        return;
+    }
+    let mut places: Vec<usize> = (0..values.len()).filter(|&at| changes(values[at])).collect();
+    rng.shuffle(&mut places);
+    places.sort_by_key(|&at| counted.contains(&values[at]));
+    let others = (0..=domain.last_index().min(64))
+        .map(|rank| domain.by_simplicity(rank))
+        .filter(|&other| other != symbol);
+    let (free, taken): (Vec<i128>, Vec<i128>) = others.partition(|other| !counted.contains(other));
+    let others = if free.is_empty() { taken } else { free };
+    for at in places.into_iter().take(found.abs_diff(target)) {
+        values[at] = if found < target || others.is_empty() { symbol } else { rng.pick(&others) };
+    }
+}

@@ -1,0 +1,156 @@
+//! The source that takes a tree of nodes as it is, and recovers the counts that it leaves out.
+
+use super::domain::Domain;
+use super::expr::QuantityId;
+use super::node::{Cursor, Node};
+use super::schema::{Atom, Body, Field, Item, Kind, Repeat, Schema};
+use super::shape::Shape;
+use super::violation::Step;
+use super::walk::{Source, Walk};
+
+/// The tree with its counts filled in, if it is a valid input.
+pub fn complete(schema: &Schema, plain: bool, root: &Node) -> Step<Node> {
+    Walk::new(schema, plain)
+        .run(&mut Given { cursor: Cursor::new(root), bodies: vec![&schema.root] })
+}
+
+struct Given<'s, 'n> {
+    cursor: Cursor<'n>,
+    bodies: Vec<&'s Body>,
+}
+
+impl<'s> Source<'s> for Given<'s, '_> {
+    fn field(&mut self, walk: &mut Walk<'s>, item: &'s Item, shape: &Shape<'s>) -> Step<Node> {
+        match (self.cursor.body().child(item.index), item.number(), shape) {
+            (Node::Missing, Some(count), Shape::Single { cell }) => {
+                let mut seen = None;
+                let body = self.bodies[self.bodies.len() - 1];
+                each_length(body, Some(self.cursor.body()), &mut |length, found| {
+                    if seen.is_none() && reveals(walk.schema, length, count) {
+                        seen = found.map(|found| (length, found as i128));
+                    }
+                });
+                let domain = cell.domain();
+                Ok(Node::Number(seen.map_or(domain.low, |seen| solve(walk, count, domain, seen))))
+            }
+            (node, ..) => Ok(node.clone()),
+        }
+    }
+
+    fn repeats(
+        &mut self,
+        _: &mut Walk<'s>,
+        item: &Item,
+        _: &Repeat,
+        _: Domain,
+    ) -> Step<Option<usize>> {
+        Ok(Some(self.cursor.body().child(item.index).len()))
+    }
+
+    fn branch(&mut self, _: &mut Walk<'s>, item: &'s Item, _: &'s [Body]) -> Step<usize> {
+        Ok(self.cursor.body().child(item.index).branch())
+    }
+
+    fn enter(&mut self, item: &'s Item, row: usize) -> Step<()> {
+        self.bodies.push(&item.bodies()[self.cursor.body().child(item.index).branch()]);
+        self.cursor.enter(item.index, row);
+        Ok(())
+    }
+
+    fn leave(&mut self) {
+        self.bodies.pop();
+        self.cursor.leave();
+    }
+}
+
+/// Whether the number `count`, declared in `body`, follows from a length in that body.
+pub fn is_recoverable(schema: &Schema, body: &Body, count: QuantityId) -> bool {
+    let mut found = false;
+    each_length(body, None, &mut |length, _| found |= reveals(schema, length, count));
+    found
+}
+
+/// Whether a length is an expression of `count` and of nothing later.
+fn reveals(schema: &Schema, length: QuantityId, count: QuantityId) -> bool {
+    let named = schema.bounds(length).low.quantities();
+    let slot = |id: &QuantityId| schema.quantities[*id].slot;
+    !schema.is_ranged(length)
+        && named.contains(&count)
+        && named.iter().all(|id| *id == count || slot(id) < slot(&count))
+}
+
+/// Calls `visit` with each length in a body that a value shows, and what it is in `node`.
+fn each_length(
+    body: &Body,
+    node: Option<&Node>,
+    visit: &mut impl FnMut(QuantityId, Option<usize>),
+) {
+    fn first(node: Option<&Node>) -> Option<&Node> {
+        node?.children().first()
+    }
+    for item in &body.items {
+        let node = node.map(|node| node.child(item.index));
+        let (text, atom) = match &item.kind {
+            Kind::Field(field) => {
+                let (lengths, text) = match field {
+                    Field::Single { .. } => ([None, None], node),
+                    Field::Array { .. } => ([node.map(Node::len), None], first(node)),
+                    Field::Matrix { .. } => {
+                        ([node, first(node)].map(|n| n.map(Node::len)), first(first(node)))
+                    }
+                    Field::Graph { .. } => (
+                        [first(node).map(|ends| ends.len() / 2), None],
+                        first(node.map(|n| n.child(1))),
+                    ),
+                    Field::Bintree { .. } => {
+                        ([first(node).map(Node::len), None], first(first(node)))
+                    }
+                };
+                field.extents().into_iter().zip(lengths).for_each(|(id, found)| visit(id, found));
+                (text, field.atom())
+            }
+            Kind::Repeat(repeat) => {
+                visit(repeat.count, node.map(Node::len));
+                each_length(&repeat.body, first(node), visit);
+                continue;
+            }
+            Kind::Either(branches) => {
+                for (index, branch) in branches.iter().enumerate() {
+                    each_length(branch, node.filter(|node| node.branch() == index), visit);
+                }
+                continue;
+            }
+        };
+        if let Some(Atom::Text { length, .. }) = atom {
+            visit(*length, text.map(Node::len));
+        }
+    }
+}
+
+/// The count that gives a length the value found. It may be outside its range, so that the error
+/// is about the count.
+fn solve(
+    walk: &mut Walk,
+    count: QuantityId,
+    domain: Domain,
+    (length, found): (QuantityId, i128),
+) -> i128 {
+    let expr = &walk.schema.bounds(length).low;
+    let mut length_at = |value: i128| {
+        walk.set(count, value);
+        expr.evaluate(&walk.values).unwrap_or(i128::MAX)
+    };
+    if let Some(near) = [found, found + 1].into_iter().find(|&near| {
+        length_at(near) == found && (domain.contains(near) || length_at(near + 1) != found)
+    }) {
+        return near;
+    }
+    let rises = length_at(domain.low) <= length_at(domain.high);
+    let (mut low, mut high) = (0, domain.last_index());
+    while low < high {
+        let middle = low + (high - low) / 2;
+        let length = length_at(domain.at(middle));
+        if length == found || (length > found) == rises { high = middle } else { low = middle + 1 }
+    }
+    domain.at(low)
+}

@@ -1,0 +1,79 @@
+//! The little graph theory that checking, generating and shrinking share.
+
+use std::collections::HashMap;
+
+/// Sets of vertices that can be joined.
+pub struct Components {
+    /// For a leader, minus the size of its set; for any other vertex, one nearer the leader.
+    links: Vec<i32>,
+}
+
+impl Components {
+    pub fn new(vertices: usize) -> Self {
+        Self { links: vec![-1; vertices] }
+    }
+
+    pub fn leader(&self, mut vertex: usize) -> usize {
+        while let Ok(next) = usize::try_from(self.links[vertex]) {
+            vertex = next;
+        }
+        vertex
+    }
+
+    /// Joins the sets of two vertices, and says whether they were apart.
+    pub fn join(&mut self, a: usize, b: usize) -> bool {
+        let (a, b) = (self.leader(a), self.leader(b));
+        if a != b {
+            let (large, small) = if self.links[a] <= self.links[b] { (a, b) } else { (b, a) };
+            self.links[large] += self.links[small];
+            self.links[small] = large as i32;
+        }
+        a != b
+    }
+}
+
+/// What two edges share if one repeats the other.
+pub fn edge_key(from: i128, to: i128, directed: bool) -> (u64, u64) {
+    let (from, to) = (from as u64, to as u64);
+    if directed || from <= to { (from, to) } else { (to, from) }
+}
+
+/// The ends numbered from 0, and how many numbers that takes: never many more than there are
+/// ends, however many vertices no edge touches.
+pub fn dense_ends(ends: &[i128], base: i128, vertices: i128) -> (Vec<usize>, usize) {
+    if vertices <= 2 * ends.len() as i128 + 2 {
+        return (ends.iter().map(|end| (end - base) as usize).collect(), vertices as usize);
+    }
+    let mut numbers = HashMap::new();
+    let number = |end: &i128| {
+        let next = numbers.len();
+        *numbers.entry(*end).or_insert(next)
+    };
+    (ends.iter().map(number).collect(), numbers.len())
+}
+
+/// An edge on a directed cycle, if there is one.
+pub fn edge_on_cycle(ends: &[usize], vertices: usize) -> Option<usize> {
+    let mut unvisited: Vec<Option<usize>> = vec![None; vertices];
+    let next: Vec<_> =
+        (0..ends.len() / 2).map(|edge| unvisited[ends[2 * edge]].replace(edge)).collect();
+    let mut on_path = vec![false; vertices];
+    let mut path = Vec::new();
+    for start in 0..vertices {
+        path.push(start);
+        while let Some(&vertex) = path.last() {
+            on_path[vertex] = true;
+            let Some(edge) = unvisited[vertex] else {
+                on_path[vertex] = false;
+                path.pop();
+                continue;
+            };
+            unvisited[vertex] = next[edge];
+            if on_path[ends[2 * edge + 1]] {
+                return Some(edge);
+            }
+            path.push(ends[2 * edge + 1]);
+        }
+    }
+    None
+}

@@ -1,0 +1,292 @@
+//! Matches a description's fields with a function's parameters, by name and by type.
+
+use crate::diagnostic::{self, Diagnostic, Place, Result};
+use crate::input::given;
+use crate::input::schema::{Atom, Body, Field, Item, Kind, Schema, SlotId};
+use crate::notation::{Notation, Param, Type};
+
+#[derive(Debug, Default)]
+pub struct Binding {
+    pub notation: Notation,
+    /// None where there is no function, and the description alone says what the values are.
+    pub params: Option<Vec<Param>>,
+    /// The number of arguments.
+    pub arity: usize,
+    /// By slot.
+    pub uses: Vec<Use>,
+}
+
+/// What one item is in a call.
+#[derive(Debug, Clone, Default)]
+pub struct Use {
+    /// The argument that it is, by its own name.
+    pub argument: Option<usize>,
+    /// Whether it is in an argument, by its name or by that of a block around it.
+    pub passed: bool,
+    pub form: Form,
+    /// For a block: each repeat is its one field, not a row that holds it.
+    pub bare: bool,
+}
+
+/// How each value of a field is passed.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
+pub enum Form {
+    /// A number as a number, and a word or a string as a string.
+    #[default]
+    Natural,
+    /// A word as the number that it spells.
+    Number,
+    Bool,
+    /// A number as a string.
+    Text,
+    /// A string as an array of characters.
+    Characters,
+}
+
+impl Binding {
+    pub fn new(schema: &Schema, notation: Notation, params: Option<&[Param]>) -> Result<Self> {
+        let uses = vec![Use::default(); schema.slots.len()];
+        let binding = Self { notation, params: params.map(<[Param]>::to_vec), arity: 0, uses };
+        let mut binder = Binder { schema, binding };
+        match params {
+            Some(params) => params.iter().try_for_each(|param| binder.param(param))?,
+            None if notation == Notation::Leetcode => binder.without_function()?,
+            None => {}
+        }
+        if notation == Notation::Leetcode {
+            binder.check_recoverable(&schema.root)?;
+        }
+        Ok(binder.binding)
+    }
+
+    /// Whether an item is the argument, or has it inside.
+    pub fn holds(&self, schema: &Schema, item: &Item, argument: usize) -> bool {
+        let inside = &self.uses[item.slot..schema.slots[item.slot].end];
+        inside.iter().any(|used| used.argument == Some(argument))
+    }
+}
+
+struct Binder<'s> {
+    schema: &'s Schema,
+    binding: Binding,
+}
+
+impl<'s> Binder<'s> {
+    fn error(&self, slot: SlotId, message: String) -> Diagnostic {
+        let span = self.schema.slots[slot].span.clone();
+        Diagnostic::usage(message).at(Place::new(
+            &self.schema.origin,
+            self.schema.text.as_bytes(),
+            span,
+        ))
+    }
+
+    fn is_named(&self, slot: SlotId, name: &str) -> bool {
+        self.schema.slots[slot].name.as_deref() == Some(name)
+    }
+
+    fn param(&mut self, param: &Param) -> Result<()> {
+        if !self.find(&self.schema.root, param, &param.kind)? {
+            let names = self.schema.slots.iter().filter_map(|slot| slot.name.as_deref());
+            let help = match diagnostic::nearest(&param.name, names) {
+                Some(near) => format!("fields are passed by name: is `{near}` meant for it?"),
+                None => format!("fields are passed by name: add `{}: ...`", param.name),
+            };
+            let message = format!("the input has no field for the parameter `{}`", param.name);
+            return Err(self.error(0, message).with_help(help));
+        }
+        self.binding.arity += 1;
+        Ok(())
+    }
+
+    /// Binds the item in `body` that has a parameter's name, and says whether there is one.
+    fn find(&mut self, body: &'s Body, param: &Param, kind: &Type) -> Result<bool> {
+        let holds = |item: &&Item| {
+            (item.slot..self.schema.slots[item.slot].end)
+                .any(|slot| self.is_named(slot, &param.name))
+        };
+        let Some(item) = body.items.iter().find(holds) else { return Ok(false) };
+        let (name, wanted) = (&param.name, &param.kind);
+        match (&item.kind, kind) {
+            _ if self.is_named(item.slot, name) => {
+                self.binding.uses[item.slot].argument = Some(self.binding.arity);
+                self.item(item, Some(kind)).map_err(|(slot, why)| {
+                    self.error(slot, format!("`{name}` cannot be passed as {wanted}: {why}"))
+                        .with_help("change the field or the parameter's type, so that they agree")
+                })?;
+            }
+            (Kind::Either(branches), _) => {
+                for branch in branches {
+                    if !self.find(branch, param, kind)? {
+                        let message = format!("a branch has no field for the parameter `{name}`");
+                        return Err(self.error(item.slot, message).with_help("declare it in each"));
+                    }
+                }
+            }
+            (Kind::Repeat(repeat), Type::Array(each)) => {
+                drop(self.find(&repeat.body, param, each)?)
+            }
+            _ => {
+                let message =
+                    format!("`{name}` has a value for each repeat, but its type is {wanted}");
+                let help = "a case is one call: describe one test, outside any block";
+                return Err(self.error(item.slot, message).with_help(help));
+            }
+        }
+        Ok(true)
+    }
+
+    /// Each item that does not follow from a length is an argument.
+    fn without_function(&mut self) -> Result<()> {
+        let root = &self.schema.root;
+        for item in root.items.iter().filter(|item| !is_count(self.schema, root, item)) {
+            self.binding.uses[item.slot].argument = Some(self.binding.arity);
+            self.binding.arity += 1;
+            self.item(item, None).map_err(|(slot, why)| self.error(slot, why))?;
+        }
+        Ok(())
+    }
+
+    /// Fits an item to a type, or to the one that suits it. An error is a slot and a reason.
+    fn item(&mut self, item: &'s Item, kind: Option<&Type>) -> Result<(), (SlotId, String)> {
+        let misfit = |why: String| (item.slot, why);
+        self.binding.uses[item.slot].passed = true;
+        match &item.kind {
+            Kind::Field(field) => {
+                self.binding.uses[item.slot].form = self.field(field, kind).map_err(misfit)?;
+                Ok(())
+            }
+            Kind::Either(branches) => branches.iter().try_for_each(|branch| self.row(branch, kind)),
+            Kind::Repeat(repeat) => {
+                let row = element(kind, "a block is an array").map_err(misfit)?;
+                if self.width(&repeat.body) == Some(1) && self.row(&repeat.body, row).is_ok() {
+                    self.binding.uses[item.slot].bare = true;
+                    return Ok(());
+                }
+                let single = self.width(&repeat.body) == Some(1);
+                match element(row, "each repeat is a row of several values") {
+                    Ok(each) => self.row(&repeat.body, each),
+                    Err(_) if single => self.row(&repeat.body, row),
+                    Err(why) => Err(misfit(why)),
+                }
+            }
+        }
+    }
+
+    fn row(&mut self, body: &'s Body, kind: Option<&Type>) -> Result<(), (SlotId, String)> {
+        let schema = self.schema;
+        let mut passed = body.items.iter().filter(|item| !is_count(schema, body, item));
+        passed.try_for_each(|item| self.item(item, kind))
+    }
+
+    /// How many values a repeat of `body` passes, if that is always the same.
+    fn width(&self, body: &Body) -> Option<usize> {
+        let passed = body.items.iter().filter(|item| !is_count(self.schema, body, item));
+        let width = |item: &Item| match &item.kind {
+            Kind::Either(branches) => {
+                let mut widths = branches.iter().map(|branch| self.width(branch));
+                let first = widths.next()?;
+                widths.all(|width| width == first).then_some(first?)
+            }
+            _ => Some(1),
+        };
+        passed.map(width).sum()
+    }
+
+    fn field(&self, field: &Field, kind: Option<&Type>) -> Result<Form, String> {
+        let each = match (field, kind) {
+            (Field::Single { .. }, _) => kind,
+            (Field::Array { .. }, Some(Type::ListNode))
+            | (Field::Bintree { .. }, Some(Type::TreeNode)) => Some(&Type::Int),
+            (Field::Array { .. }, Some(Type::TreeNode)) => return Err("use `bintree`".to_owned()),
+            (Field::Bintree { .. }, Some(_)) => return Err("a `bintree` is a TreeNode".to_owned()),
+            (Field::Matrix { .. }, _) => {
+                element(element(kind, "it is a matrix")?, "it is a matrix")?
+            }
+            (Field::Graph { rules, .. }, _) if !rules.parents => {
+                const WHY: &str = "it is an array of edges";
+                element(element(kind, WHY)?, WHY)?
+            }
+            _ => element(kind, "it is an array")?,
+        };
+        let is_numeric = |kind: &Type| matches!(kind, Type::Int | Type::Long | Type::Double);
+        if matches!(field, Field::Graph { .. }) && !each.is_none_or(is_numeric) {
+            return Err("its vertices are integers".to_owned());
+        }
+        field.atom().zip(each).map_or(Ok(Form::Natural), |(atom, kind)| self.atom(atom, kind))
+    }
+
+    fn atom(&self, atom: &Atom, kind: &Type) -> Result<Form, String> {
+        let limits = |id| {
+            let bounds = self.schema.bounds(id);
+            [bounds.low.constant(), bounds.high().constant()]
+        };
+        let all = |words: &[String], test: fn(&str) -> bool| words.iter().all(|word| test(word));
+        match (atom, kind) {
+            (Atom::Number { range, decimals: None }, Type::Int | Type::Long) => {
+                let fits = |bound: &i128| kind.check(&crate::notation::Value::Int(*bound)).is_ok();
+                match limits(*range).into_iter().flatten().find(|bound| !fits(bound)) {
+                    Some(bound) => Err(format!("{bound} does not fit")),
+                    None => Ok(Form::Natural),
+                }
+            }
+            (Atom::Number { range, decimals: None }, Type::Bool)
+                if limits(*range).iter().all(|bound| matches!(bound, Some(0 | 1))) =>
+            {
+                Ok(Form::Bool)
+            }
+            (Atom::Number { .. }, Type::Double)
+            | (Atom::Word(_) | Atom::Text { .. }, Type::String) => Ok(Form::Natural),
+            (Atom::Number { .. }, Type::String) => Ok(Form::Text),
+            (Atom::Number { decimals: Some(_), .. }, _) => Err("a `real` is a double".to_owned()),
+            (Atom::Number { .. }, _) => Err("it holds integers".to_owned()),
+            (Atom::Word(words), Type::Char) if all(words, |word| word.len() == 1) => {
+                Ok(Form::Natural)
+            }
+            (Atom::Word(words), Type::Bool) if all(words, |word| word.parse::<bool>().is_ok()) => {
+                Ok(Form::Bool)
+            }
+            (Atom::Word(words), Type::Int | Type::Long | Type::Double)
+                if all(words, |word| word.parse::<i64>().is_ok_and(|n| n.to_string() == word)) =>
+            {
+                Ok(Form::Number)
+            }
+            (Atom::Word(_), _) => Err("not every word is one".to_owned()),
+            (Atom::Text { class, .. }, _) if !class.characters.iter().all(char::is_ascii) => {
+                Err("it is a string, and a char is ASCII".to_owned())
+            }
+            (Atom::Text { length, .. }, Type::Char) if limits(*length) == [Some(1); 2] => {
+                Ok(Form::Natural)
+            }
+            (Atom::Text { .. }, Type::Array(each)) if **each == Type::Char => Ok(Form::Characters),
+            (Atom::Text { .. }, _) => Err("it holds strings".to_owned()),
+        }
+    }
+
+    fn check_recoverable(&self, body: &Body) -> Result<()> {
+        for item in body.items.iter().filter(|item| !self.binding.uses[item.slot].passed) {
+            let inside = &self.binding.uses[item.slot..self.schema.slots[item.slot].end];
+            if inside.iter().any(|used| used.passed) {
+                item.bodies().iter().try_for_each(|body| self.check_recoverable(body))?;
+            } else if !is_count(self.schema, body, item) {
+                let label = self.schema.label(item.slot);
+                return Err(self
+                    .error(item.slot, format!("{label} is not a parameter, and no length gives it"))
+                    .with_help("a case in LeetCode's notation holds only the parameters: name it after one, or leave it out"));
+            }
+        }
+        Ok(())
+    }
+}
+
+fn is_count(schema: &Schema, body: &Body, item: &Item) -> bool {
+    item.number().is_some_and(|count| given::is_recoverable(schema, body, count))
+}
+
+fn element<'t>(kind: Option<&'t Type>, why: &str) -> Result<Option<&'t Type>, String> {
+    match kind {
+        None => Ok(None),
+        Some(Type::Array(each)) => Ok(Some(each)),
+        Some(_) => Err(why.to_owned()),
+    }
+}

@@ -1,0 +1,323 @@
+//! From a case in LeetCode's notation to an input.
+
+use std::ops::Range;
+use std::slice::Iter;
+
+use super::binding::{Binding, Form};
+use crate::diagnostic::{Diagnostic, Place, Result};
+use crate::input::node::Node;
+use crate::input::schema::{Atom, Body, Field, Item, Kind, Schema};
+use crate::input::violation::{Spot, Step, Violation};
+use crate::input::{bintree, given, number, plain};
+use crate::notation::{self, Scanner, Value};
+
+pub fn read(schema: &Schema, binding: &Binding, origin: &str, bytes: &[u8]) -> Result<Node> {
+    let values = match &binding.params {
+        Some(params) => notation::read_arguments(origin, bytes, params)?,
+        None => untyped(binding.arity, origin, bytes)?,
+    };
+    let decoder = Decoder { schema, binding, choosing: false };
+    let draft = decoder.arguments(&schema.root, &values.iter().collect::<Vec<_>>());
+    draft.and_then(|draft| given::complete(schema, false, &Node::List(draft))).map_err(
+        |violation| {
+            let span = decoder.locate(&violation, &String::from_utf8_lossy(bytes));
+            violation.in_case(schema, Place::new(origin, bytes, span))
+        },
+    )
+}
+
+fn untyped(arity: usize, origin: &str, bytes: &[u8]) -> Result<Vec<Value>> {
+    let text = str::from_utf8(bytes).map_err(|error| {
+        let place = Place::new(origin, bytes, error.valid_up_to()..error.valid_up_to() + 1);
+        Diagnostic::usage("this byte is not UTF-8").at(place).with_help("save the case as UTF-8")
+    })?;
+    let mut scanner = Scanner::new(text);
+    let values: Result<Vec<Value>, _> = (0..arity).map(|_| scanner.value()).collect();
+    let ended =
+        |values| if scanner.at_end() { Ok(values) } else { Err(scanner.expected("no more")) };
+    let help = format!("write {}, one a line", crate::text::count(arity as u64, "JSON value"));
+    values.and_then(ended).map_err(|error| error.placed(origin, text).with_help(help))
+}
+
+#[derive(Clone, Copy)]
+struct Decoder<'a> {
+    schema: &'a Schema,
+    binding: &'a Binding,
+    /// Whether a branch is being tried, so that a number outside fixed bounds rules it out.
+    choosing: bool,
+}
+
+fn expected(what: &str, found: &Value) -> Box<Violation> {
+    Violation::whole(format!("expected {what}, found `{}`", found.brief(40)))
+}
+
+fn list(value: &Value) -> Step<&[Value]> {
+    if let Value::List(items) = value { Ok(items) } else { Err(expected("an array", value)) }
+}
+
+fn empty_run(atom: &Atom) -> Node {
+    if matches!(atom, Atom::Text { .. }) {
+        Node::List(Vec::new())
+    } else {
+        Node::Numbers(Vec::new())
+    }
+}
+
+impl Decoder<'_> {
+    /// A body whose items are found by name.
+    fn arguments(self, body: &Body, values: &[&Value]) -> Step<Vec<Node>> {
+        let node = |item: &Item| {
+            let held = (0..values.len()).filter(|&at| self.binding.holds(self.schema, item, at));
+            match (self.binding.uses[item.slot].argument, &item.kind) {
+                (Some(argument), Kind::Either(_)) => {
+                    self.whole_row(list(values[argument])?, |row| self.item(item, row))
+                }
+                (Some(argument), _) => {
+                    self.item(item, &mut std::slice::from_ref(values[argument]).iter())
+                }
+                (None, Kind::Field(_)) => Ok(Node::Missing),
+                (None, Kind::Either(branches)) => {
+                    self.first_branch(branches, |decoder, body| decoder.arguments(body, values))
+                }
+                (None, Kind::Repeat(repeat)) => {
+                    self.side_by_side(&repeat.body, values, held.collect())
+                }
+            }
+        };
+        body.items.iter().map(|item| node(item).map_err(|why| why.of(item.slot))).collect()
+    }
+
+    /// The repeats of a block whose fields are each an array of their own.
+    fn side_by_side(self, body: &Body, values: &[&Value], held: Vec<usize>) -> Step<Node> {
+        let arrays: Vec<&[Value]> = held.iter().map(|&at| list(values[at])).collect::<Step<_>>()?;
+        let count = arrays.first().map_or(0, |array| array.len());
+        if arrays.iter().any(|array| array.len() != count) {
+            return Err(Violation::whole("the arrays of its fields differ in length"));
+        }
+        let row = |row: usize| {
+            let mut values = values.to_vec();
+            held.iter().zip(&arrays).for_each(|(&at, array)| values[at] = &array[row]);
+            self.arguments(body, &values).map(Node::List)
+        };
+        (0..count).map(row).collect::<Step<_>>().map(Node::List)
+    }
+
+    fn first_branch(
+        self,
+        branches: &[Body],
+        mut read: impl FnMut(Self, &Body) -> Step<Vec<Node>>,
+    ) -> Step<Node> {
+        let mut reasons = Vec::new();
+        for (index, branch) in branches.iter().enumerate() {
+            match read(Self { choosing: true, ..self }, branch) {
+                Ok(nodes) => return Ok(Node::Branch(index, nodes)),
+                Err(why) => reasons.push(why.rule),
+            }
+        }
+        Err(Violation::whole(format!("it fits no branch: {}", reasons.join("; "))))
+    }
+
+    fn whole_row<T>(
+        self,
+        values: &[Value],
+        read: impl FnOnce(&mut Iter<Value>) -> Step<T>,
+    ) -> Step<T> {
+        let mut rest = values.iter();
+        let node = read(&mut rest)?;
+        rest.next().map_or(Ok(node), |extra| Err(expected("the end of the row", extra)))
+    }
+
+    /// A body whose items are found by their position in a row.
+    fn row(self, body: &Body, values: &mut Iter<Value>) -> Step<Vec<Node>> {
+        let node = |item: &Item| match self.binding.uses[item.slot].passed {
+            true => self.item(item, values).map_err(|why| why.of(item.slot)),
+            false => Ok(Node::Missing),
+        };
+        body.items.iter().map(node).collect()
+    }
+
+    fn item(self, item: &Item, values: &mut Iter<Value>) -> Step<Node> {
+        let used = &self.binding.uses[item.slot];
+        let mut next = || values.next().ok_or_else(|| Violation::whole("its row ends before it"));
+        match &item.kind {
+            Kind::Field(field) => self.field(field, used.form, next()?),
+            Kind::Repeat(repeat) => {
+                let row = |row: &Value| {
+                    let values = if used.bare { std::slice::from_ref(row) } else { list(row)? };
+                    self.whole_row(values, |values| self.row(&repeat.body, values)).map(Node::List)
+                };
+                let rows = list(next()?)?.iter().enumerate();
+                rows.map(|(index, value)| row(value).map_err(|why| why.in_row(index)))
+                    .collect::<Step<_>>()
+                    .map(Node::List)
+            }
+            Kind::Either(branches) => {
+                let ends_row = self.schema.slots[item.slot].scope.last().is_none_or(|&block| {
+                    self.schema.blocks[block].count.is_some()
+                        && self.schema.blocks[block].slots.end == self.schema.slots[item.slot].end
+                });
+                let start = values.clone();
+                self.first_branch(branches, |decoder, body| {
+                    *values = start.clone();
+                    let nodes = decoder.row(body, values)?;
+                    let extra = values.as_slice().first().filter(|_| ends_row);
+                    extra.map_or(Ok(nodes), |extra| Err(expected("the end of the row", extra)))
+                })
+            }
+        }
+    }
+
+    fn field(self, field: &Field, form: Form, value: &Value) -> Step<Node> {
+        let run = |atom: &Atom, values: &Value, spot: &dyn Fn(usize) -> Spot| {
+            let mut run = empty_run(atom);
+            for (index, value) in list(values)?.iter().enumerate() {
+                run.push(self.value(atom, form, value).map_err(|why| why.in_spot(spot(index)))?);
+            }
+            Ok(run)
+        };
+        match field {
+            Field::Single { atom, .. } => self.value(atom, form, value),
+            Field::Array { atom, .. } => run(atom, value, &Spot::Value),
+            Field::Matrix { atom, .. } => {
+                let row = |(row, values)| run(atom, values, &|column| Spot::Cell { row, column });
+                list(value)?.iter().enumerate().map(row).collect::<Step<_>>().map(Node::List)
+            }
+            Field::Graph { rules, weight, .. } => {
+                let (mut ends, mut weights) =
+                    (Vec::new(), weight.as_ref().map_or(Node::Missing, empty_run));
+                for (index, edge) in list(value)?.iter().enumerate() {
+                    match (edge, list(edge).as_deref(), weight) {
+                        (Value::Int(parent), ..) if rules.parents => {
+                            ends.extend([*parent, rules.base + 1 + index as i128])
+                        }
+                        _ if rules.parents => {
+                            return Err(expected("a vertex", edge).in_spot(Spot::Value(index)));
+                        }
+                        (_, Ok([Value::Int(from), Value::Int(to)]), None) => {
+                            ends.extend([from, to])
+                        }
+                        (_, Ok([Value::Int(from), Value::Int(to), value]), Some(atom)) => {
+                            ends.extend([from, to]);
+                            weights.push(
+                                self.value(atom, form, value)
+                                    .map_err(|why| why.in_spot(Spot::Edge(index)))?,
+                            );
+                        }
+                        _ => {
+                            let wanted =
+                                if weight.is_some() { "`[u,v,weight]`" } else { "`[u,v]`" };
+                            return Err(expected(wanted, edge).in_spot(Spot::Edge(index)));
+                        }
+                    }
+                }
+                Ok(Node::pair(Node::Numbers(ends), weights))
+            }
+            Field::Bintree { atom, .. } => {
+                let entry = |(index, value): (usize, &Value)| {
+                    let node = (*value != Value::Null).then(|| self.value(atom, form, value));
+                    node.transpose().map_err(|why| why.in_spot(Spot::Value(index)))
+                };
+                let entries = list(value)?.iter().enumerate().map(entry).collect::<Step<_>>()?;
+                bintree::from_entries(entries, empty_run(atom))
+            }
+        }
+    }
+
+    fn value(self, atom: &Atom, form: Form, value: &Value) -> Step<Node> {
+        let text = match (value, atom, form) {
+            (Value::Int(number), Atom::Number { range, decimals: None }, Form::Natural) => {
+                return self.number(*range, *number);
+            }
+            (Value::Bool(truth), Atom::Number { .. }, Form::Bool) => u8::from(*truth).to_string(),
+            (Value::Real(real), Atom::Number { decimals, .. }, Form::Natural) => {
+                // Adding zero takes the sign off a negative zero.
+                let rounded = format!("{:.*}", decimals.unwrap_or(0) as usize, real + 0.0);
+                let shortest = (real + 0.0).to_string();
+                if rounded.parse() == Ok(*real) && shortest.len() > rounded.len() {
+                    rounded
+                } else {
+                    shortest
+                }
+            }
+            (Value::Int(_), Atom::Number { .. }, Form::Natural)
+            | (Value::Int(_), _, Form::Number)
+            | (Value::Bool(_), _, Form::Bool) => value.to_string(),
+            (Value::Text(text), Atom::Word(_) | Atom::Text { .. }, Form::Natural)
+            | (Value::Text(text), _, Form::Text) => text.clone(),
+            (Value::List(items), _, Form::Characters) => items
+                .iter()
+                .flat_map(
+                    |item| if let Value::Text(text) = item { Some(text.as_str()) } else { None },
+                )
+                .collect(),
+            (_, Atom::Number { .. }, _) => return Err(expected("a number", value)),
+            _ => return Err(expected("a string", value)),
+        };
+        let bytes = text.as_bytes();
+        match atom {
+            Atom::Number { range, decimals } => {
+                let number = number::parse(bytes, *decimals);
+                self.number(
+                    *range,
+                    number.map_err(|why| Violation::whole(why.explain(bytes, *decimals)))?,
+                )
+            }
+            Atom::Word(words) => {
+                plain::word(words, bytes).map(Node::Number).map_err(Violation::whole)
+            }
+            Atom::Text { class, .. } => {
+                plain::characters(class, bytes).map_err(|(_, rule)| Violation::whole(rule))
+            }
+        }
+    }
+
+    fn number(self, range: usize, number: i128) -> Step<Node> {
+        let bounds = self.schema.bounds(range);
+        let low = bounds.low.constant().unwrap_or(i128::MIN);
+        if self.choosing && !(low..=bounds.high().constant().unwrap_or(i128::MAX)).contains(&number)
+        {
+            return Err(Violation::whole(format!(
+                "a number is outside {}",
+                self.schema.quote(&bounds.span)
+            )));
+        }
+        Ok(Node::Number(number))
+    }
+
+    /// The bytes of the argument, or of the part of it, that a violation is about.
+    fn locate(self, violation: &Violation, text: &str) -> Range<usize> {
+        let (slot, uses) = (violation.slot.unwrap_or(0), &self.binding.uses);
+        let around =
+            self.schema.slots[slot].scope.iter().map(|&block| self.schema.blocks[block].owner);
+        // A count that was left out is shown at the next argument, which is likely its length.
+        let mut candidates = around.chain(slot..uses.len());
+        let Some((owner, argument)) =
+            candidates.find_map(|slot| Some((slot, uses[slot].argument?)))
+        else {
+            return 0..0;
+        };
+        let path = match violation.spot {
+            _ if !self.schema.slots[owner].scope.is_empty() => vec![],
+            _ if owner != slot => violation.row.into_iter().collect(),
+            Spot::Whole => vec![],
+            Spot::Value(index) | Spot::Edge(index) | Spot::Repeat(index) => vec![index],
+            Spot::Cell { row, column } => vec![row, column],
+        };
+        let name = self.schema.slots[owner].name.as_deref();
+        let mut scanner = Scanner::new(text);
+        scanner.eat("Input:");
+        for position in 0.. {
+            let mut named = scanner.clone();
+            let label = named.name().filter(|_| named.eat("="));
+            scanner = if label.is_some() { named } else { scanner };
+            if label.map_or(position == argument, |label| Some(label) == name) {
+                return scanner.span_of(&path);
+            }
+            if scanner.value().is_err() {
+                break;
+            }
+            scanner.eat(",");
+        }
+        0..0
+    }
+}

@@ -1,0 +1,165 @@
+//! A walk's arithmetic: ranges into shapes before a field, and values into quantities after it.
+
+use super::domain::Domain;
+use super::expr::{Expr, QuantityId, Undefined};
+use super::node::Node;
+use super::schema::{Atom, Definition, Field, Item, Part, SlotId};
+use super::shape::{Cell, GraphShape, Shape};
+use super::violation::{Step, Violation};
+use super::walk::Walk;
+
+/// No input is this long, and lengths up to it fit the machine's integers.
+const LONGEST: i128 = (usize::MAX / 2) as i128;
+
+impl<'s> Walk<'s> {
+    pub fn domain(&self, id: QuantityId) -> Step<Domain> {
+        let bounds = self.schema.bounds(id);
+        let broken = |why: &dyn std::fmt::Display| {
+            Violation::whole(format!("{} {why}", self.schema.quote(&bounds.span)))
+        };
+        let evaluate = |expr: &Expr| expr.evaluate(&self.values).map_err(|why| broken(&why));
+        let low = evaluate(&bounds.low)?;
+        let high = bounds.high.as_ref().map_or(Ok(low), evaluate)?;
+        match bounds.step.as_ref().map_or(Ok(1), evaluate)? {
+            step if step < 1 => Err(broken(&format_args!("has a step of {step}"))),
+            step => Ok(Domain::stepped(low, high, step)),
+        }
+    }
+
+    pub fn length(&self, id: QuantityId) -> Step<Domain> {
+        self.length_from(id, 0)
+    }
+
+    fn length_from(&self, id: QuantityId, least: i128) -> Step<Domain> {
+        let domain = self.domain(id)?;
+        if domain.low >= least && domain.high <= LONGEST && !domain.is_empty() {
+            return Ok(domain);
+        }
+        let possible = domain.within(least, LONGEST);
+        if !possible.is_empty() {
+            return Ok(possible);
+        }
+        let text = self.schema.quote(&self.schema.bounds(id).span);
+        Err(Violation::whole(match domain {
+            _ if domain.is_empty() => format!("{text} is {}..{}: empty", domain.low, domain.high),
+            _ if domain.high < least => format!("{text} is {}, below {least}", domain.high),
+            _ => format!("{text} is {}, which no input is long enough for", domain.low),
+        }))
+    }
+
+    fn cell(&self, atom: &'s Atom, ends_line: bool) -> Step<Cell<'s>> {
+        Ok(match atom {
+            Atom::Number { range, decimals } => {
+                Cell::Number { domain: self.domain(*range)?, decimals: *decimals }
+            }
+            Atom::Word(words) => Cell::Word(words),
+            Atom::Text { class, length } => {
+                let least = i128::from(self.plain && !ends_line);
+                Cell::Text { class, length: self.domain(*length)?.within(least, LONGEST) }
+            }
+        })
+    }
+
+    pub fn shape(&self, item: &Item, field: &'s Field) -> Step<Shape<'s>> {
+        Ok(match *field {
+            Field::Single { ref atom, .. } => {
+                Shape::Single { cell: self.cell(atom, item.ends_line)? }
+            }
+            Field::Array { ref atom, length, order } => {
+                Shape::Array { cell: self.cell(atom, false)?, length: self.length(length)?, order }
+            }
+            Field::Matrix { ref atom, rows, columns, order } => Shape::Matrix {
+                cell: self.cell(atom, false)?,
+                rows: self.length(rows)?,
+                columns: self.length(columns)?,
+                order,
+            },
+            Field::Graph { vertices, edges, rules, ref weight } => Shape::Graph(GraphShape {
+                most_vertices: self.length_from(vertices, rules.tree.into())?.high,
+                edges: self.length(edges)?,
+                rules,
+                weight: weight.as_ref().map(|atom| self.cell(atom, false)).transpose()?,
+            }),
+            Field::Bintree { ref atom, nodes, order } => {
+                Shape::Bintree { cell: self.cell(atom, false)?, nodes: self.length(nodes)?, order }
+            }
+        })
+    }
+
+    /// Records the value or the lengths that a field was given.
+    pub(super) fn measure(&mut self, field: &Field, shape: &Shape, node: &Node) {
+        match *field {
+            Field::Single { atom: Atom::Number { range, .. }, .. } => {
+                self.set(range, node.numbers()[0]);
+            }
+            Field::Single { atom: Atom::Word(_), .. } => {}
+            Field::Single { atom: Atom::Text { length, .. }, .. } | Field::Array { length, .. } => {
+                self.set(length, node.len() as i128);
+            }
+            Field::Matrix { rows, columns, .. } => {
+                self.set(rows, node.len() as i128);
+                self.set(columns, node.child(0).len() as i128);
+            }
+            Field::Graph { vertices, edges, .. } => {
+                let count = node.child(0).len() / 2;
+                self.set(edges, count as i128);
+                if let Shape::Graph(graph) = shape {
+                    self.set(vertices, graph.vertices(count));
+                }
+            }
+            Field::Bintree { nodes, .. } => self.set(nodes, node.child(0).len() as i128),
+        }
+    }
+
+    /// Works out the folds over elements that were waiting for this item.
+    pub(super) fn derive(&mut self, slot: SlotId, node: &Node) {
+        let slot = &self.schema.slots[slot];
+        for &id in &slot.columns {
+            let column = &self.schema.columns[id];
+            let filled = &mut self.values.columns[id];
+            filled.clear();
+            each_value(&column.field, node, &mut |value| filled.push(column.part.of(value)));
+        }
+        for &id in &slot.derived {
+            let Definition::Elements { fold, columns, term } =
+                &self.schema.quantities[id].definition
+            else {
+                continue;
+            };
+            let lengths = columns.iter().map(|&column| self.values.columns[column].len());
+            let terms =
+                (0..lengths.max().unwrap_or(0)).map(|index| term.evaluate_at(&self.values, index));
+            let total: Result<_, Undefined> = terms.fold(fold.start(), |a, b| fold.absorb(a, b));
+            self.values.quantities[id] = total;
+        }
+    }
+}
+
+fn each_value(field: &Field, node: &Node, visit: &mut impl FnMut(&[i128])) {
+    match field {
+        Field::Single { .. } => visit(node.numbers()),
+        Field::Array { .. } => node.values().for_each(visit),
+        Field::Matrix { .. } => node.children().iter().flat_map(Node::values).for_each(visit),
+        Field::Graph { .. } => node.child(1).values().for_each(visit),
+        Field::Bintree { .. } => node.child(0).values().for_each(visit),
+    }
+}
+
+impl Part {
+    pub fn of(&self, value: &[i128]) -> i128 {
+        match self {
+            Self::Value => value[0],
+            Self::Length => value.len() as i128,
+            Self::Matches(wanted) => (value[0] == *wanted).into(),
+            Self::Occurrences(pattern) => {
+                let (mut rest, mut found) = (value, 0);
+                while let [first, others @ ..] = rest {
+                    let matches = *first == pattern[0] && rest.starts_with(pattern);
+                    rest = if matches { &rest[pattern.len()..] } else { others };
+                    found += i128::from(matches);
+                }
+                found
+            }
+        }
+    }
+}

@@ -1,0 +1,143 @@
+//! The values of one input, as a tree that follows the description.
+
+/// A body is a `List` with a node for each item, and a `repeat` is a `List` of bodies.
+///
+/// A word or a character is its position in its `oneof` or class, so a string is `Numbers`. A run
+/// of values is `Numbers`, or a `List` of strings, and a matrix is a `List` of runs. A graph is a
+/// pair of its edges' ends, two for each, and a run of weights. A binary tree is a pair of a run
+/// of values, from left to right, and the depth of each.
+#[derive(Debug, Clone, Default, PartialEq, Eq, Hash)]
+pub enum Node {
+    /// Left out of a case, and to be recovered from a length.
+    #[default]
+    Missing,
+    Number(i128),
+    Numbers(Vec<i128>),
+    List(Vec<Node>),
+    Branch(usize, Vec<Node>),
+}
+
+impl Node {
+    pub fn pair(first: Self, second: Self) -> Self {
+        Self::List(vec![first, second])
+    }
+
+    /// The number of things directly in it.
+    pub fn len(&self) -> usize {
+        match self {
+            Self::Missing => 0,
+            Self::Number(_) => 1,
+            Self::Numbers(numbers) => numbers.len(),
+            Self::List(children) | Self::Branch(_, children) => children.len(),
+        }
+    }
+
+    pub fn numbers(&self) -> &[i128] {
+        match self {
+            Self::Number(number) => std::slice::from_ref(number),
+            Self::Numbers(numbers) => numbers,
+            _ => &[],
+        }
+    }
+
+    pub fn children(&self) -> &[Self] {
+        match self {
+            Self::List(children) | Self::Branch(_, children) => children,
+            _ => &[],
+        }
+    }
+
+    pub fn children_mut(&mut self) -> &mut [Self] {
+        match self {
+            Self::List(children) | Self::Branch(_, children) => children,
+            _ => &mut [],
+        }
+    }
+
+    /// Which of an item's bodies it holds.
+    pub fn branch(&self) -> usize {
+        if let Self::Branch(chosen, _) = self { *chosen } else { 0 }
+    }
+
+    pub fn child(&self, index: usize) -> &Self {
+        self.children().get(index).unwrap_or(&Self::Missing)
+    }
+
+    /// Value `index` of a run: a number alone, or a string's characters.
+    pub fn value(&self, index: usize) -> &[i128] {
+        match self {
+            Self::Numbers(numbers) => &numbers[index..=index],
+            _ => self.child(index).numbers(),
+        }
+    }
+
+    /// The values of a run.
+    pub fn values(&self) -> impl Iterator<Item = &[i128]> {
+        (0..self.len()).map(|index| self.value(index))
+    }
+
+    /// Adds one value to a run.
+    pub fn push(&mut self, value: Self) {
+        match self {
+            Self::Numbers(numbers) => numbers.extend(value.numbers()),
+            Self::List(children) => children.push(value),
+            _ => {}
+        }
+    }
+
+    /// Value `index` of a run, as a node of its own.
+    pub fn get(&self, index: usize) -> Self {
+        match self {
+            Self::Numbers(numbers) => Self::Number(numbers[index]),
+            _ => self.child(index).clone(),
+        }
+    }
+
+    /// A run of this one's values at `indices`.
+    pub fn select(&self, indices: impl Iterator<Item = usize>) -> Self {
+        match self {
+            Self::Numbers(numbers) => Self::Numbers(indices.map(|index| numbers[index]).collect()),
+            _ => Self::List(indices.map(|index| self.child(index).clone()).collect()),
+        }
+    }
+
+    /// Adds the values of another run.
+    pub fn append(&mut self, other: &Self) {
+        match self {
+            Self::Numbers(numbers) => numbers.extend(other.numbers()),
+            Self::List(children) => children.extend_from_slice(other.children()),
+            _ => {}
+        }
+    }
+
+    /// A run as a matrix.
+    pub fn into_rows(self, rows: usize, columns: usize) -> Self {
+        let row = |row: usize| self.select(row * columns..(row + 1) * columns);
+        Self::List((0..rows).map(row).collect())
+    }
+}
+
+/// A place in a tree of nodes that keeps pace with a walk over the description.
+pub struct Cursor<'a> {
+    bodies: Vec<&'a Node>,
+}
+
+impl<'a> Cursor<'a> {
+    pub fn new(root: &'a Node) -> Self {
+        Self { bodies: vec![root] }
+    }
+
+    pub fn body(&self) -> &'a Node {
+        self.bodies.last().copied().unwrap_or(&Node::Missing)
+    }
+
+    /// Steps into one repeat, or into the branch, of the item at `index`.
+    pub fn enter(&mut self, index: usize, row: usize) {
+        let block = self.body().child(index);
+        self.bodies.push(if matches!(block, Node::Branch(..)) { block } else { block.child(row) });
+    }
+
+    pub fn leave(&mut self) {
+        self.bodies.pop();
+    }
+}

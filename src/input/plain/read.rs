@@ -1,0 +1,338 @@
+//! The source that takes its values from plain text.
+
+use std::ops::Range;
+
+use super::text::Text;
+use crate::input::domain::Domain;
+use crate::input::node::Node;
+use crate::input::schema::{Body, Item, Kind, Repeat, Schema};
+use crate::input::shape::{Cell, GraphShape, Shape, check_length};
+use crate::input::violation::{Spot, Step, Violation};
+use crate::input::walk::{Source, Walk};
+use crate::input::{bintree, check};
+
+/// Empty lines may be left out, so a short file could otherwise ask for endless work.
+const MOST_ABSENT_LINES: usize = 1_000_000;
+/// How many lines are tried again as belonging to what follows an empty line that was left out.
+const SECOND_READINGS: usize = 4;
+
+/// Reads an input. A violation has its `bytes`.
+pub fn read(schema: &Schema, bytes: &[u8], keeps_rows: bool) -> Step<Node> {
+    let attempt = |absent| {
+        let mut reader = Reader {
+            text: Text { bytes, at: 0, starts_line: true },
+            starts: vec![0; schema.slots.len()],
+            passed_over: None,
+            idle: 0,
+            doubtful: Vec::new(),
+            absent,
+        };
+        let mut walk = Walk::new(schema, true);
+        walk.keeps_rows = keeps_rows;
+        let node = walk.run(&mut reader).and_then(|node| reader.text.finish().map(|()| node));
+        node.map_err(|violation| (reader.explain(violation), reader.doubtful))
+    };
+    attempt(None).or_else(|(violation, doubtful)| {
+        let mut others = doubtful.into_iter().rev().take(SECOND_READINGS);
+        others.find_map(|line| attempt(Some(line)).ok()).ok_or(violation)
+    })
+}
+
+struct Reader<'t> {
+    text: Text<'t>,
+    /// By slot, where the item or its latest repeat began.
+    starts: Vec<usize>,
+    /// Why the current line was not taken as something else that it might have been.
+    passed_over: Option<Box<Violation>>,
+    idle: usize,
+    /// The slot and position of each line that was read as a list that may be empty.
+    doubtful: Vec<(usize, usize)>,
+    /// One of those, to be taken as empty this time.
+    absent: Option<(usize, usize)>,
+}
+
+impl<'s> Source<'s> for Reader<'_> {
+    fn field(&mut self, _: &mut Walk<'s>, item: &'s Item, shape: &Shape<'s>) -> Step<Node> {
+        self.starts[item.slot] = self.text.at;
+        let node = match shape {
+            Shape::Matrix { cell, rows, columns, .. } => {
+                return self.matrix(item, cell, *rows, *columns);
+            }
+            Shape::Graph(graph) if !graph.rules.parents => return self.edges(item, graph),
+            _ => self.on_line(item, shape)?,
+        };
+        if item.ends_line {
+            self.end_line()?;
+        }
+        Ok(node)
+    }
+
+    fn repeats(
+        &mut self,
+        _: &mut Walk<'s>,
+        _: &Item,
+        _: &Repeat,
+        allowed: Domain,
+    ) -> Step<Option<usize>> {
+        Ok(allowed.is_single().then_some(allowed.low as usize))
+    }
+
+    fn goes_on(&mut self, walk: &mut Walk<'s>, body: &'s Body) -> bool {
+        !self.text.at_end()
+            && self.look_ahead(walk, body, true).map_err(|why| self.pass_over(why)).is_ok()
+    }
+
+    fn branch(&mut self, walk: &mut Walk<'s>, item: &'s Item, branches: &'s [Body]) -> Step<usize> {
+        self.starts[item.slot] = self.text.at;
+        let mut reasons = Vec::new();
+        for (index, branch) in branches.iter().enumerate() {
+            match self.look_ahead(walk, branch, false) {
+                Ok(()) => return Ok(index),
+                Err(why) => reasons.push(why),
+            }
+        }
+        let furthest = reasons.iter().map(|why| self.bytes_of(why).start).max();
+        reasons.retain(|why| Some(self.bytes_of(why).start) == furthest);
+        if reasons.len() == 1 {
+            return Err(reasons.remove(0));
+        }
+        let rules: Vec<&str> = reasons.iter().take(4).map(|why| why.rule.as_str()).collect();
+        let rule = format!("the line fits no branch: {}", rules.join("; "));
+        Err(Violation::whole(rule).at(self.bytes_of(&reasons[0])))
+    }
+
+    fn enter(&mut self, item: &'s Item, row: usize) -> Step<()> {
+        let start = std::mem::replace(&mut self.starts[item.slot], self.text.at);
+        if row > 0 { self.moved_since(start) } else { Ok(()) }
+    }
+}
+
+impl Reader<'_> {
+    fn moved_since(&mut self, start: usize) -> Step<()> {
+        self.idle += usize::from(self.text.at == start);
+        if self.idle > MOST_ABSENT_LINES {
+            Err(self.text.expected("an empty line"))
+        } else {
+            Ok(())
+        }
+    }
+
+    fn end_line(&mut self) -> Step<()> {
+        let before = self.text.at;
+        self.text.end_line()?;
+        if self.text.at > before {
+            self.passed_over = None;
+        }
+        Ok(())
+    }
+
+    fn bytes_of(&self, violation: &Violation) -> Range<usize> {
+        violation.bytes.clone().unwrap_or_else(|| {
+            let at = violation.slot.map_or(self.text.at, |slot| self.starts[slot]);
+            let text = Text { at, ..self.text };
+            let in_one_token =
+                text.bytes[text.peek()].starts_with(b"[") && text.locate(violation.spot).is_empty();
+            text.locate(if in_one_token { Spot::Whole } else { violation.spot })
+        })
+    }
+
+    fn pass_over(&mut self, why: Box<Violation>) {
+        let bytes = self.bytes_of(&why);
+        self.passed_over = Some(why.at(bytes));
+    }
+
+    /// Of the ways in which a line failed, the one that got furthest says most.
+    fn explain(&mut self, violation: Box<Violation>) -> Box<Violation> {
+        let bytes = self.bytes_of(&violation);
+        let says_more = |other: &mut Box<Violation>| {
+            violation.condition.is_none()
+                && self.text.at <= bytes.end
+                && other.bytes.as_ref().is_some_and(|b| b.start >= bytes.start)
+        };
+        self.passed_over.take_if(says_more).unwrap_or_else(|| violation.at(bytes))
+    }
+
+    /// Whether the first line of `body` comes next, and if `checked` meets the conditions after it.
+    fn look_ahead<'s>(&mut self, walk: &mut Walk<'s>, body: &'s Body, checked: bool) -> Step<()> {
+        let (text, doubtful, passed_over) =
+            (self.text, self.doubtful.len(), self.passed_over.take());
+        let matched = self.first_line(walk, body, checked);
+        (self.text, self.passed_over) = (text, passed_over);
+        self.doubtful.truncate(doubtful);
+        walk.forget(body);
+        matched
+    }
+
+    fn first_line<'s>(&mut self, walk: &mut Walk<'s>, body: &'s Body, checked: bool) -> Step<()> {
+        for item in &body.items {
+            match &item.kind {
+                Kind::Field(_) => drop(walk.item(self, item)?),
+                Kind::Either(branches) => {
+                    return self
+                        .branch(walk, item, branches)
+                        .map(drop)
+                        .map_err(|v| v.of(item.slot));
+                }
+                Kind::Repeat(repeat) => {
+                    let count = walk.length(repeat.count)?;
+                    walk.open(&repeat.body);
+                    match self.look_ahead(walk, &repeat.body, checked) {
+                        matched if count.low > 0 || (count.high > 0 && matched.is_ok()) => {
+                            return matched;
+                        }
+                        _ => walk.set(repeat.count, 0),
+                    }
+                    continue;
+                }
+            }
+            if item.ends_line {
+                return if checked { walk.require(&item.checks) } else { Ok(()) };
+            }
+        }
+        Ok(())
+    }
+
+    /// A field that is on one line.
+    fn on_line(&mut self, item: &Item, shape: &Shape) -> Step<Node> {
+        let (length, empty) = match shape {
+            Shape::Single { cell: Cell::Text { length, .. } } => {
+                (*length, Node::Numbers(Vec::new()))
+            }
+            Shape::Array { cell, length, .. } => (*length, cell.empty_run()),
+            Shape::Graph(graph) => {
+                (graph.edges, Node::pair(Node::Numbers(Vec::new()), Node::Missing))
+            }
+            _ => return self.values(item, shape),
+        };
+        if !length.contains(0) {
+            return self.values(item, shape);
+        }
+        let (start, line) = (self.text, (item.slot, self.text.at));
+        let is_nothing = length.high == 0 && (start.starts_line || !item.ends_line);
+        if is_nothing || start.at_line_end() || self.absent == Some(line) {
+            return Ok(empty);
+        }
+        if !start.starts_line {
+            return self.values(item, shape);
+        }
+        match self.values(item, shape).and_then(|node| check::field(shape, &node).map(|()| node)) {
+            Ok(node) => {
+                self.doubtful.push(line);
+                Ok(node)
+            }
+            Err(why) => {
+                self.pass_over(why.of(item.slot));
+                self.text = start;
+                Ok(empty)
+            }
+        }
+    }
+
+    fn values(&mut self, item: &Item, shape: &Shape) -> Step<Node> {
+        let most = |length: Domain| if item.ends_line { usize::MAX } else { length.high as usize };
+        match shape {
+            Shape::Single { cell } => self.text.value(cell),
+            Shape::Array { cell, length, .. } | Shape::Matrix { cell, columns: length, .. } => {
+                self.run(cell, most(*length), Spot::Value)
+            }
+            Shape::Graph(graph) => {
+                let label = Cell::integers(graph.labels(graph.most_vertices));
+                let parents = self.run(&label, most(graph.edges), Spot::Value)?;
+                let edges = parents.numbers().iter().zip(graph.rules.base + 1..);
+                let ends = edges.flat_map(|(&parent, child)| [parent, child]).collect();
+                Ok(Node::pair(Node::Numbers(ends), Node::Missing))
+            }
+            Shape::Bintree { cell, .. } => self.bintree(cell),
+        }
+    }
+
+    /// Values up to the end of the line, and at most `most`.
+    fn run(&mut self, cell: &Cell, most: usize, spot: impl Fn(usize) -> Spot) -> Step<Node> {
+        let mut run = cell.empty_run();
+        while run.len() < most && !self.text.at_line_end() {
+            run.push(self.text.value(cell).map_err(|why| why.in_spot(spot(run.len())))?);
+        }
+        Ok(run)
+    }
+
+    /// Reads as many lines as `count` demands, then as many more as it allows and `line` takes.
+    fn lines(
+        &mut self,
+        item: &Item,
+        count: Domain,
+        mut line: impl FnMut(&mut Self, usize) -> Step<()>,
+    ) -> Step<()> {
+        for index in 0..count.high as usize {
+            let (start, optional) = (self.text, index as i128 >= count.low);
+            if optional && start.at_end() {
+                break;
+            }
+            match line(self, index) {
+                Ok(()) if optional && self.text.at == start.at => break,
+                Ok(()) => self.moved_since(start.at)?,
+                Err(why) if optional => {
+                    self.pass_over(why.of(item.slot));
+                    self.text = start;
+                    break;
+                }
+                Err(why) => return Err(why),
+            }
+        }
+        Ok(())
+    }
+
+    fn matrix(
+        &mut self,
+        item: &Item,
+        cell: &Cell,
+        rows: Domain,
+        mut columns: Domain,
+    ) -> Step<Node> {
+        let mut matrix = Vec::new();
+        self.lines(item, rows, |reader, row| {
+            let most = if columns.high == 0 { 0 } else { usize::MAX };
+            let run = reader.run(cell, most, |column| Spot::Cell { row, column })?;
+            check_length(run.len(), columns, "value").map_err(|rule| {
+                Violation::whole(format!("in row {}, {rule}", row + 1)).at(reader.text.peek())
+            })?;
+            columns = Domain::between(run.len() as i128, run.len() as i128);
+            matrix.push(run);
+            reader.end_line()
+        })?;
+        Ok(Node::List(matrix))
+    }
+
+    fn edges(&mut self, item: &Item, graph: &GraphShape) -> Step<Node> {
+        let label = Cell::integers(graph.labels(graph.most_vertices));
+        let mut ends = Vec::new();
+        let mut weights = graph.weight.map_or(Node::Missing, |cell| cell.empty_run());
+        self.lines(item, graph.edges, |reader, index| {
+            let mut edge = || {
+                let (from, to) = (reader.text.value(&label)?, reader.text.value(&label)?);
+                let weight = graph.weight.map(|cell| reader.text.value(&cell)).transpose()?;
+                reader.end_line()?;
+                ends.extend([from.numbers()[0], to.numbers()[0]]);
+                weights.push(weight.unwrap_or_default());
+                Ok(())
+            };
+            edge().map_err(|why: Box<Violation>| why.in_spot(Spot::Edge(index)))
+        })?;
+        Ok(Node::pair(Node::Numbers(ends), weights))
+    }
+
+    fn bintree(&mut self, cell: &Cell) -> Step<Node> {
+        const WANTED: &str = "a tree such as `[1,null,2]`";
+        let token = self.text.token(WANTED)?;
+        let [b'[', inside @ .., b']'] = &self.text.bytes[token.clone()] else {
+            return Err(self.text.expected(WANTED));
+        };
+        let (mut entries, mut at) = (Vec::new(), token.start + 1);
+        for entry in inside.split(|&byte| byte == b',').filter(|_| !inside.is_empty()) {
+            let value = (entry != b"null").then(|| self.text.parse(cell, at..at + entry.len()));
+            entries.push(value.transpose().map_err(|why| why.in_spot(Spot::Value(entries.len())))?);
+            at += entry.len() + 1;
+        }
+        self.text.take(&token);
+        bintree::from_entries(entries, cell.empty_run()).map_err(|why| why.at(token))
+    }
+}

@@ -1,0 +1,181 @@
+//! A position in plain text, and reading one value there.
+
+use std::ops::Range;
+
+use crate::input::node::Node;
+use crate::input::number;
+use crate::input::schema::Class;
+use crate::input::shape::Cell;
+use crate::input::violation::{Spot, Step, Violation};
+use crate::text::clip;
+
+#[derive(Clone, Copy)]
+pub struct Text<'t> {
+    pub bytes: &'t [u8],
+    pub at: usize,
+    /// Whether no value of this line has been read.
+    pub starts_line: bool,
+}
+
+fn is_blank(byte: u8) -> bool {
+    matches!(byte, b' ' | b'\t' | b'\r')
+}
+
+fn ends_token(byte: u8) -> bool {
+    is_blank(byte) || byte == b'\n'
+}
+
+impl Text<'_> {
+    fn after_blanks(&self) -> usize {
+        self.at + self.bytes[self.at..].iter().take_while(|&&byte| is_blank(byte)).count()
+    }
+
+    pub fn at_line_end(&self) -> bool {
+        self.bytes.get(self.after_blanks()).is_none_or(|&byte| byte == b'\n')
+    }
+
+    pub fn at_end(&self) -> bool {
+        self.after_blanks() == self.bytes.len()
+    }
+
+    /// The next token of the line, or the line's end.
+    pub fn peek(&self) -> Range<usize> {
+        let start = self.after_blanks();
+        start..start + self.bytes[start..].iter().take_while(|&&byte| !ends_token(byte)).count()
+    }
+
+    pub fn expected(&self, what: &str) -> Box<Violation> {
+        let token = self.peek();
+        let found = match &self.bytes[token.clone()] {
+            [] if self.at_end() => "the end of the input".to_owned(),
+            [] if self.starts_line => "an empty line".to_owned(),
+            [] => "the end of the line".to_owned(),
+            token => format!("`{}`", clip(token, 40)),
+        };
+        Violation::whole(format!("expected {what}, found {found}")).at(token)
+    }
+
+    /// Moves to the next line. If this one should have been empty and is not, it was left out.
+    pub fn end_line(&mut self) -> Step<()> {
+        if self.at_line_end() {
+            self.at = self.bytes.len().min(self.after_blanks() + 1);
+            self.starts_line = true;
+        }
+        if self.starts_line { Ok(()) } else { Err(self.expected("the end of the line")) }
+    }
+
+    /// Checks that only blank lines are left.
+    pub fn finish(&mut self) -> Step<()> {
+        self.at += self.bytes[self.at..].iter().take_while(|&&byte| ends_token(byte)).count();
+        if self.at_end() { Ok(()) } else { Err(self.expected("the end of the input")) }
+    }
+
+    /// The next token, which one blank must separate from the last.
+    pub fn token(&self, what: &str) -> Step<Range<usize>> {
+        let token = self.peek();
+        if token.is_empty() {
+            return Err(self.expected(what));
+        }
+        let rule = match (self.starts_line, &self.bytes[self.at..token.start]) {
+            (true, b"") | (false, b" ") => return Ok(token),
+            (true, _) => "the line begins with a blank",
+            (false, _) => "values are separated by exactly one space",
+        };
+        Err(Violation::whole(rule).at(self.at..token.start))
+    }
+
+    pub fn take(&mut self, token: &Range<usize>) {
+        self.at = token.end;
+        self.starts_line = false;
+    }
+
+    /// Reads one value and checks it.
+    pub fn value(&mut self, cell: &Cell) -> Step<Node> {
+        let mut token = self.token(match cell {
+            Cell::Number { decimals: None, .. } => "an integer",
+            Cell::Number { .. } => "a number",
+            Cell::Word(_) => "a word",
+            Cell::Text { .. } => "a string",
+        })?;
+        if let Cell::Word(words) = cell {
+            // A word may hold blanks.
+            let rest = &self.bytes[token.start..];
+            let ends = |word: &&String| rest.get(word.len()).is_none_or(|&byte| ends_token(byte));
+            let fitting =
+                words.iter().filter(|word| rest.starts_with(word.as_bytes())).filter(ends);
+            token.end = fitting.map(|word| token.start + word.len()).max().unwrap_or(token.end);
+        }
+        let value = self.parse(cell, token.clone())?;
+        self.take(&token);
+        Ok(value)
+    }
+
+    pub fn parse(&self, cell: &Cell, token: Range<usize>) -> Step<Node> {
+        let bytes = &self.bytes[token.clone()];
+        let wrong = |rule: String| Violation::whole(rule).at(token.clone());
+        let value = match *cell {
+            Cell::Number { decimals, .. } => Node::Number(
+                number::parse(bytes, decimals)
+                    .map_err(|why| wrong(why.explain(bytes, decimals)))?,
+            ),
+            Cell::Word(words) => Node::Number(word(words, bytes).map_err(wrong)?),
+            Cell::Text { class, .. } => characters(class, bytes).map_err(|(at, rule)| {
+                Violation::whole(rule).at(token.start + at.start..token.start + at.end)
+            })?,
+        };
+        cell.check(value.numbers()).map_err(wrong)?;
+        Ok(value)
+    }
+
+    /// The bytes of a part of the field that starts here.
+    pub fn locate(mut self, spot: Spot) -> Range<usize> {
+        let (lines, tokens) = match spot {
+            Spot::Whole | Spot::Repeat(_) => (0, 0),
+            Spot::Value(index) => (0, index),
+            Spot::Cell { row, column } => (row, column),
+            Spot::Edge(index) => (index, 0),
+        };
+        let line_end = |at: usize| {
+            memchr::memchr(b'\n', &self.bytes[at..]).map_or(self.bytes.len(), |length| at + length)
+        };
+        for _ in 0..lines {
+            self.at = self.bytes.len().min(line_end(self.at) + 1);
+        }
+        if matches!(spot, Spot::Edge(_) | Spot::Repeat(_)) {
+            return self.at..line_end(self.at);
+        }
+        for _ in 0..tokens {
+            self.at = self.peek().end;
+        }
+        self.peek()
+    }
+}
+
+/// The position of a word among those allowed.
+pub fn word(words: &[String], bytes: &[u8]) -> Result<i128, String> {
+    let position = words.iter().position(|word| word.as_bytes() == bytes);
+    position.map(|position| position as i128).ok_or_else(|| {
+        let listed: Vec<_> = words.iter().take(12).map(|word| format!("`{word}`")).collect();
+        let (one_of, more) = (words.len() > 1, words.len() > listed.len());
+        let (one_of, more) = (if one_of { "one of " } else { "" }, if more { ", ..." } else { "" });
+        format!("expected {one_of}{}{more}, found `{}`", listed.join(", "), clip(bytes, 40))
+    })
+}
+
+/// A string as positions in its class, or the bytes that are not in it and a message.
+pub fn characters(class: &Class, bytes: &[u8]) -> Result<Node, (Range<usize>, String)> {
+    let mut positions = Vec::with_capacity(bytes.len());
+    let stray = |at: Range<usize>, number: usize| {
+        let shown = clip(&bytes[at.clone()], 8);
+        (at, format!("character {}, `{shown}`, is not in its class", number + 1))
+    };
+    let valid = bytes.utf8_chunks().next().map_or("", |chunk| chunk.valid());
+    for (at, c) in valid.char_indices() {
+        let position = class.position(c);
+        positions.push(position.ok_or_else(|| stray(at..at + c.len_utf8(), positions.len()))?);
+    }
+    if valid.len() < bytes.len() {
+        return Err(stray(valid.len()..valid.len() + 1, positions.len()));
+    }
+    Ok(Node::Numbers(positions))
+}

@@ -1,0 +1,216 @@
+//! The characters of a description: blanks, comments, words, numbers, quotes and classes.
+
+use crate::diagnostic::{Diagnostic, Place, Result};
+use crate::input::schema::{Class, Span};
+
+pub struct Scanner<'t> {
+    origin: &'t str,
+    pub text: &'t str,
+    /// The start of the next token, or of the line break before it.
+    pub at: usize,
+    /// The end of the last token.
+    pub end: usize,
+}
+
+impl<'t> Scanner<'t> {
+    pub fn new(origin: &'t str, text: &'t str) -> Self {
+        let mut scanner = Self { origin, text, at: 0, end: 0 };
+        scanner.advance(0);
+        scanner
+    }
+
+    pub fn rest(&self) -> &'t str {
+        &self.text[self.at..]
+    }
+
+    fn advance(&mut self, bytes: usize) {
+        self.end = self.at + bytes;
+        let mut rest = self.text[self.end..].trim_start_matches([' ', '\t', '\r']);
+        if rest.starts_with('#') {
+            rest = &rest[rest.find('\n').unwrap_or(rest.len())..];
+        }
+        self.at = self.text.len() - rest.len();
+    }
+
+    pub fn since(&self, start: usize) -> Span {
+        start..self.end.max(start)
+    }
+
+    pub fn sees(&self, symbol: &str) -> bool {
+        self.rest().starts_with(symbol)
+    }
+
+    pub fn eat(&mut self, symbol: &str) -> bool {
+        let found = self.sees(symbol);
+        if found {
+            self.advance(symbol.len());
+        }
+        found
+    }
+
+    pub fn expect(&mut self, symbol: &str, usage: &str) -> Result<()> {
+        if self.eat(symbol) {
+            return Ok(());
+        }
+        Err(self.expected(&format!("`{symbol}`")).with_help(format!("write it as in `{usage}`")))
+    }
+
+    pub fn skip_line_breaks(&mut self) {
+        while self.eat("\n") {}
+    }
+
+    /// The next token, if it is a word.
+    pub fn word(&self) -> Option<&'t str> {
+        let rest = self.rest();
+        let length = rest.find(|c: char| !c.is_alphanumeric() && c != '_').unwrap_or(rest.len());
+        rest.starts_with(|c: char| c.is_alphabetic() || c == '_').then(|| &rest[..length])
+    }
+
+    pub fn eat_word(&mut self, word: &str) -> bool {
+        self.word() == Some(word) && self.eat(word)
+    }
+
+    /// What comes after the next word.
+    pub fn after_word(&self) -> &'t str {
+        self.rest()[self.word().map_or(0, str::len)..].trim_start_matches([' ', '\t'])
+    }
+
+    /// Takes `name:` if that is next.
+    pub fn label(&mut self) -> Option<(&'t str, Span)> {
+        let name = self.word().filter(|_| self.after_word().starts_with(':'))?;
+        let span = self.at..self.at + name.len();
+        self.eat(name);
+        self.eat(":");
+        Some((name, span))
+    }
+
+    pub fn error(&self, span: Span, message: impl Into<String>) -> Diagnostic {
+        Diagnostic::usage(message).at(Place::new(self.origin, self.text.as_bytes(), span))
+    }
+
+    /// An error at the next token.
+    pub fn expected(&self, wanted: &str) -> Diagnostic {
+        let rest = self.rest();
+        let alphanumeric = rest.find(|c: char| !c.is_alphanumeric() && c != '_');
+        let first = rest.chars().next().map_or(0, char::len_utf8);
+        let token = &rest[..alphanumeric.unwrap_or(rest.len()).max(first)];
+        let found = match token {
+            "" => "the end of the description".to_owned(),
+            "\n" => "the end of the line".to_owned(),
+            _ => format!("`{}`", crate::text::clip(token.as_bytes(), 40)),
+        };
+        self.error(self.at..self.at + token.len(), format!("expected {wanted}, found {found}"))
+    }
+
+    /// A literal such as `1_000`, `2e5` or `0.25`: its digits, and how many are decimals.
+    pub fn number(&mut self) -> Result<(i128, u32)> {
+        let rest = self.rest().as_bytes();
+        let digits_end = |from: usize| {
+            from + rest[from..].iter().take_while(|b| b.is_ascii_digit() || **b == b'_').count()
+        };
+        let digit_at = |at: usize| rest.get(at).is_some_and(u8::is_ascii_digit);
+        let whole = digits_end(0);
+        let pointed = rest.get(whole) == Some(&b'.') && digit_at(whole + 1);
+        let mantissa = if pointed { digits_end(whole + 1) } else { whole };
+        let sign = usize::from(matches!(rest.get(mantissa + 1), Some(b'-' | b'+')));
+        let raised =
+            matches!(rest.get(mantissa), Some(b'e' | b'E')) && digit_at(mantissa + 1 + sign);
+        let length = if raised { digits_end(mantissa + 1 + sign) } else { mantissa };
+        let (start, text) = (self.at, self.rest());
+        self.advance(length);
+        let exponent = if raised { &text[mantissa + 1..length] } else { "0" };
+        let decimals = rest[whole..mantissa].iter().filter(|b| b.is_ascii_digit()).count();
+        scale(&text[..mantissa].replace(['_', '.'], ""), decimals, exponent).ok_or_else(|| {
+            self.error(self.since(start), "this number does not fit in 128 bits")
+                .with_help("numbers go up to about 10^38, with at most 18 decimals")
+        })
+    }
+
+    /// A word in double quotes.
+    pub fn quoted(&mut self) -> Result<String> {
+        if !self.sees("\"") {
+            return Err(self.expected("a word in double quotes"));
+        }
+        let start = self.at;
+        let word: String = self.delimited('"')?.into_iter().map(|(c, _)| c).collect();
+        if word.is_empty() {
+            return Err(self.error(self.since(start), "these quotes are empty"));
+        }
+        Ok(word)
+    }
+
+    /// A class such as `[a-z0-9?]`.
+    pub fn class(&mut self) -> Result<Class> {
+        if !self.sees("[") {
+            return Err(self
+                .expected("a class of characters")
+                .with_help("write it as in `string([a-z], 1..100)`"));
+        }
+        let start = self.at;
+        let written = self.delimited(']')?;
+        let fail = |message: String, help| self.error(self.since(start), message).with_help(help);
+        match written.first() {
+            None => return Err(fail("this class is empty".into(), "list characters: `[a-z]`")),
+            Some(('^', false)) => {
+                let help = "list the characters that are allowed; for `^` itself write `\\^`";
+                return Err(fail("a leading `^` in a class is reserved".into(), help));
+            }
+            _ => {}
+        }
+        let (mut characters, mut rest) = (Vec::new(), written.as_slice());
+        while let [(first, _), others @ ..] = rest {
+            let (last, others) = match others {
+                [('-', false), (last, _), others @ ..] => (last, others),
+                _ => (first, others),
+            };
+            if first > last {
+                let help = "put the lower character first; for `-` itself write `\\-`";
+                return Err(fail(format!("the range `{first}-{last}` runs backwards"), help));
+            }
+            characters.extend(*first..=*last);
+            if characters.len() > 100_000 {
+                return Err(fail("this class is too large".into(), "use fewer characters"));
+            }
+            rest = others;
+        }
+        Ok(Class::new(characters))
+    }
+
+    /// The characters after the next one and before `close`, each with whether it was escaped.
+    fn delimited(&mut self, close: char) -> Result<Vec<(char, bool)>> {
+        let (mut found, mut escaped) = (Vec::new(), false);
+        for (offset, c) in self.rest().char_indices().skip(1).take_while(|&(_, c)| c != '\n') {
+            if escaped && c.is_ascii_alphanumeric() {
+                let at = self.at + offset;
+                return Err(self
+                    .error(at - 1..at + 1, format!("`\\{c}` has no meaning"))
+                    .with_help(
+                        "`\\` only makes a symbol stand for itself; list characters as in `[0-9]`",
+                    ));
+            } else if escaped || (c != close && c != '\\') {
+                found.push((c, escaped));
+            } else if c == close {
+                self.advance(offset + 1);
+                return Ok(found);
+            }
+            escaped = !escaped && c == '\\';
+        }
+        Err(self
+            .error(self.at..self.at + 1, format!("expected `{close}` to close this on its line")))
+    }
+}
+
+fn scale(digits: &str, decimals: usize, exponent: &str) -> Option<(i128, u32)> {
+    let mut value: i128 = digits.parse().ok()?;
+    let mut decimals = i64::try_from(decimals).ok()? - i64::from(exponent.parse::<i32>().ok()?);
+    if value == 0 {
+        return Some((0, 0));
+    }
+    while decimals > 0 && value % 10 == 0 {
+        (value, decimals) = (value / 10, decimals - 1);
+    }
+    match u32::try_from(-decimals) {
+        Ok(zeros) => Some((value.checked_mul(10i128.checked_pow(zeros)?)?, 0)),
+        Err(_) => (1..=18).contains(&decimals).then_some((value, decimals as u32)),
+    }
+}
