@@ -1,19 +1,24 @@
 //! Reading a case's answer as a value.
 
 use super::arguments::Reader;
-use super::{Call, Function, Misfit, Value};
+use super::{Function, Misfit, Step, Value};
 use crate::diagnostic::Result;
 
 const NOT_A_VALUE: &str = "write the answer as one JSON value, such as `true`, `\"abc\"` or \
     `[1,2]`; an answer in words, or one with `_` for any value, cannot be compared and needs a \
     `checker`";
 
-/// The one value in `answer`. Given the call that it answers, it is also checked against the
-/// signature and brought into the form that results have.
-pub fn read_answer(origin: &str, answer: &[u8], to: Option<(&Function, &Call)>) -> Result<Value> {
+/// The one value in `answer`. With a function, it is also checked against the signature and
+/// brought into the form that results have. `steps` are a design problem's calls.
+pub fn read_answer(
+    origin: &str,
+    answer: &[u8],
+    function: Option<&Function>,
+    steps: &[Step],
+) -> Result<Value> {
     let mut reader = Reader::new(origin, answer)?;
     reader.skip_label("Output");
-    let kind = to.and_then(|(function, _)| function.answer_type());
+    let kind = function.and_then(Function::answer_type);
     if let Some(text) = kind.and_then(|kind| reader.unquoted(kind)) {
         return Ok(text);
     }
@@ -25,8 +30,8 @@ pub fn read_answer(origin: &str, answer: &[u8], to: Option<(&Function, &Call)>) 
     };
     let mut value =
         value.map_err(|e| e.context("the answer is not a value").with_help(NOT_A_VALUE))?;
-    if let Some((function, call)) = to {
-        conform(function, call, &mut value).map_err(|misfit| {
+    if let Some(function) = function {
+        conform(function, steps, &mut value).map_err(|misfit| {
             reader
                 .reject(&start, &misfit.path, misfit.describe("answer"))
                 .with_help(format!("correct the answer or the signature, `{function}`"))
@@ -35,10 +40,10 @@ pub fn read_answer(origin: &str, answer: &[u8], to: Option<(&Function, &Call)>) 
     Ok(value)
 }
 
-fn conform(function: &Function, call: &Call, answer: &mut Value) -> Result<(), Misfit> {
-    let Call::Class(steps) = call else {
-        return function.answer_type().map_or(Ok(()), |kind| kind.conform(answer));
-    };
+fn conform(function: &Function, steps: &[Step], answer: &mut Value) -> Result<(), Misfit> {
+    if let Some(kind) = function.answer_type() {
+        return kind.conform(answer);
+    }
     let misfit = |reason| Misfit { path: Vec::new(), reason };
     let results = match answer {
         Value::List(results) if results.len() == steps.len() => results,
@@ -61,11 +66,15 @@ fn conform(function: &Function, call: &Call, answer: &mut Value) -> Result<(), M
 #[cfg(test)]
 mod tests {
     use super::*;
+    use crate::notation::Call;
 
     fn read(signature: &str, input: &str, answer: &str) -> String {
         let function = Function::parse("", signature).unwrap();
-        let call = Call::read("", input.as_bytes(), &function).unwrap();
-        match read_answer("answer", answer.as_bytes(), Some((&function, &call))) {
+        let steps = match Call::read("", input.as_bytes(), &function).unwrap() {
+            Call::Class(steps) => steps,
+            Call::Plain(_) => Vec::new(),
+        };
+        match read_answer("answer", answer.as_bytes(), Some(&function), &steps) {
             Ok(value) => value.to_string(),
             Err(error) => error.to_string(),
         }

@@ -51,15 +51,11 @@ impl Call {
         }
     }
 
-    /// The call as code, on one short line: `twoSum([2,7], 9)`.
+    /// The call as code, on one short line: `twoSum([2,7], 9)`. Of a series, the constructor's.
     pub fn show(&self, function: &Function) -> String {
         match self {
             Self::Plain(arguments) => show(function.name(), arguments),
-            Self::Class(steps) => {
-                let constructor = steps.first().map(|step| step.show(function)).unwrap_or_default();
-                let calls = text::count(steps.len().saturating_sub(1) as u64, "call");
-                format!("{constructor} with {calls}")
-            }
+            Self::Class(steps) => steps.first().map(|step| step.show(function)).unwrap_or_default(),
         }
     }
 }

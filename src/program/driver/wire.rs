@@ -79,12 +79,12 @@ pub fn encode(function: &Function, call: &Call) -> Vec<u8> {
     batch.request(0..batch.len())
 }
 
-/// The answer in the standard output of such a run.
-pub fn decode(function: &Function, call: &Call, output: &[u8]) -> Result<Value, BadReply> {
+/// The answer in the standard output of such a run. `steps` are a design problem's calls.
+pub fn decode(function: &Function, steps: &[Step], output: &[u8]) -> Result<Value, BadReply> {
     let mut replies = Replies::new(output)?;
-    let Call::Class(steps) = call else {
-        return replies.next(function.answer_type());
-    };
+    if let Some(kind) = function.answer_type() {
+        return replies.next(Some(kind));
+    }
     let result = |(index, step): (usize, &Step)| {
         let kind = function.method(step.method).result.as_ref();
         replies.next(kind).map_err(|reply| reply.at_step(index))
@@ -152,9 +152,9 @@ mod tests {
         head(&mut reply, b'B', argument.len() as i64);
         reply.extend_from_slice(argument);
         for cut in 0..reply.len() {
-            assert!(decode(&function, &call, &reply[..cut]).is_err());
+            assert!(decode(&function, &[], &reply[..cut]).is_err());
         }
-        decode(&function, &call, &reply).unwrap().to_string()
+        decode(&function, &[], &reply).unwrap().to_string()
     }
 
     #[test]
