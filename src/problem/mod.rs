@@ -1,5 +1,6 @@
 //! Files become a [`Problem`]. Nothing above this layer knows which format it came from.
 
+pub mod authoring;
 mod case;
 mod expect;
 mod limits;
@@ -7,6 +8,7 @@ mod locate;
 mod model;
 mod native;
 pub mod package;
+mod recipe;
 mod role;
 pub mod scoring;
 
@@ -16,4 +18,5 @@ pub use limits::*;
 pub use locate::{Location, discover, locate, workspace_root};
 pub use model::*;
 pub use native::{Overrides, SPEC_SCHEMA, layout};
+pub use recipe::Recipe;
 pub use role::*;

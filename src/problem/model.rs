@@ -35,6 +35,7 @@ pub struct Problem {
     /// The most source code that a solution may have.
     pub(crate) code_limit: Option<Bytes>,
 
+    pub(crate) input: Option<crate::input::Description>,
     pub(crate) notation: Notation,
     pub(crate) function: Option<Function>,
     /// The file that a solution reads in place of standard input.
@@ -58,6 +59,8 @@ pub struct Problem {
     /// Grades the groups that ask for it.
     pub(crate) grader: Option<Source>,
 
+    /// Cases that are made before judging, after the stored ones.
+    pub(crate) generate: Vec<super::Recipe>,
     /// Prints one input, given a seed.
     pub(crate) generator: Option<Source>,
     /// Gives the answer wherever a case has none.

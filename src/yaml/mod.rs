@@ -4,6 +4,7 @@
 mod nesting;
 mod parse;
 mod typed;
+mod write;
 
 use std::fmt::Display;
 use std::ops::Range;
@@ -13,6 +14,7 @@ use std::str::FromStr;
 use crate::diagnostic::{Diagnostic, Place, Result, suggest};
 use crate::text;
 use crate::units::Bytes;
+pub use write::{block, quoted};
 
 pub const LARGEST_FILE: Bytes = Bytes::mib(16);
 

@@ -101,7 +101,7 @@ pub fn read(
     Ok(cases)
 }
 
-fn read_name(node: Node<'_>) -> Result<String> {
+pub fn read_name(node: Node<'_>) -> Result<String> {
     let name = node.text()?.trim();
     let odd = |part: &str| matches!(part, "" | "." | "..");
     if name.split('/').any(odd) || name.len() > 200 || name.contains(char::is_control) {

@@ -46,7 +46,7 @@ pub fn is_workspace(folder: &Path) -> bool {
 }
 
 /// Hidden files, and what editors, archivers and interpreters leave behind.
-fn is_clutter(name: &OsStr) -> bool {
+pub fn is_clutter(name: &OsStr) -> bool {
     let name = name.as_encoded_bytes();
     matches!(name, [b'.', ..] | [.., b'~'] | [b'#', .., b'#'] | [b'~', b'$', ..])
         || matches!(name, b"__MACOSX" | b"__pycache__" | b"node_modules" | b"lost+found")

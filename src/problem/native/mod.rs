@@ -10,10 +10,11 @@ mod spec;
 
 use std::path::Path;
 
-use super::Problem;
 use super::scoring::Scoring;
+use super::{Problem, Recipe};
 use crate::diagnostic::Result;
 use crate::yaml::{Document, Fields};
+pub(super) use case_file::read_name as read_case_name;
 pub(super) use cases::has_cases;
 pub use overrides::Overrides;
 pub use spec::SPEC_SCHEMA;
@@ -34,8 +35,13 @@ pub(super) fn load(root: &Path, spec: Option<&Path>, overrides: &Overrides) -> R
     cases::load(&mut problem, spec::cases_folder(&fields, root)?)?;
     solutions::load(&mut problem, fields.get("expect"))?;
     overrides.apply(&mut problem)?;
+    problem.generate =
+        fields.read("generate", |node| Recipe::read_all(node, &problem))?.unwrap_or_default();
     if let Some(groups) = fields.get("groups") {
-        let names: Vec<_> = problem.cases.iter().map(|case| case.name.as_str()).collect();
+        let generated: Vec<_> =
+            problem.generate.iter().filter_map(|it| it.case_names().next()).collect();
+        let names = problem.cases.iter().map(|case| &case.name).chain(&generated);
+        let names: Vec<_> = names.map(String::as_str).collect();
         problem.scoring = Scoring::read(groups, &names)?;
     }
     Ok(problem)

@@ -2,6 +2,7 @@
 
 use super::Overrides;
 use crate::diagnostic::{Diagnostic, Result, suggest};
+use crate::input::Description;
 use crate::notation::{Function, Notation};
 use crate::problem::{Comparison, Problem};
 use crate::text;
@@ -24,29 +25,37 @@ pub fn read(
     let default = stored.unwrap_or(if implied { Notation::Leetcode } else { Notation::Plain });
     problem.notation = overrides.notation.or(spec.read("notation", notation)?).unwrap_or(default);
 
-    let (Some(signature), Some(given)) = (&problem.function, function) else { return Ok(()) };
-    match (signature.params(), input, problem.notation) {
-        (None, Some(input), _) => {
-            return Err(input
-                .error("the calls to a class cannot be described by `input`")
-                .with_help("remove `input`, and use a `generator` for stress tests"));
+    if let (Some(signature), Some(given)) = (&problem.function, function) {
+        check_function(signature, given, input, problem.notation)?;
+        if let Comparison::Rules(rules) = &mut problem.compare {
+            rules.tolerance = rules.tolerance.or(signature.default_tolerance());
         }
-        (None, None, Notation::Plain) => {
-            return Err(given
-                .error("a class needs its cases in LeetCode's notation")
-                .with_help("use the notation `leetcode`"));
-        }
-        (Some(_), None, Notation::Plain) => {
-            return Err(given
-                .error("in plain notation, only an `input` can tell a function's arguments")
-                .with_help("describe the input, or use the notation `leetcode`"));
-        }
-        _ => {}
     }
-    if let Comparison::Rules(rules) = &mut problem.compare {
-        rules.tolerance = rules.tolerance.or(signature.default_tolerance());
-    }
+    let params = problem.function.as_ref().and_then(Function::params);
+    let describe =
+        |origin: &str, text: &str| Description::parse(origin, text)?.bind(problem.notation, params);
+    problem.input = input.map(|given| given.parse(describe)).transpose()?;
     Ok(())
+}
+
+fn check_function(
+    function: &Function,
+    given: Given<'_>,
+    input: Option<Given<'_>>,
+    notation: Notation,
+) -> Result<()> {
+    match (function.params(), input, notation) {
+        (None, Some(input), _) => Err(input
+            .error("the calls to a class cannot be described by `input`")
+            .with_help("remove `input`, and use a `generator` for stress tests")),
+        (None, None, Notation::Plain) => Err(given
+            .error("a class needs its cases in LeetCode's notation")
+            .with_help("use the notation `leetcode`")),
+        (Some(_), None, Notation::Plain) => Err(given
+            .error("in plain notation, only an `input` can tell a function's arguments")
+            .with_help("describe the input, or use the notation `leetcode`")),
+        _ => Ok(()),
+    }
 }
 
 fn notation(node: Node<'_>) -> Result<Notation> {

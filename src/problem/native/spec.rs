@@ -36,7 +36,6 @@ const KEYS: [&str; 20] = [
     "cases",
 ];
 const LIMIT_KEYS: [&str; 4] = ["time", "memory", "output", "wall"];
-pub const RECIPE_KEYS: [&str; 3] = ["count", "size", "seed"];
 
 /// The top-level keys, all of them known.
 pub fn fields(root: Node<'_>) -> Result<Fields<'_>> {
@@ -121,6 +120,7 @@ mod tests {
 
     use super::*;
     use crate::compare::Mode;
+    use crate::problem::recipe::RECIPE_KEYS;
 
     #[test]
     fn the_schema_has_the_keys_that_are_read() {
