@@ -1,11 +1,33 @@
 //! `tribunal completions`.
 
-use super::Terminal;
-use crate::diagnostic::{Diagnostic, Result};
+use clap::CommandFactory;
+use clap_complete::Shell;
 
+use super::{Cli, Terminal};
+use crate::diagnostic::Result;
+
+/// Print a script that completes commands and flags in a shell
 #[derive(Debug, clap::Args)]
-pub struct Args {}
+#[command(after_help = "\
+Examples:
+  tribunal completions bash > ~/.local/share/bash-completion/completions/tribunal
+  tribunal completions zsh > ~/.zfunc/_tribunal
+  tribunal completions fish > ~/.config/fish/completions/tribunal.fish")]
+pub struct Args {
+    /// The shell
+    shell: Shell,
+}
 
-pub fn run(_args: &Args, _terminal: &Terminal) -> Result<u8> {
-    Err(Diagnostic::usage("this command is not built yet"))
+pub fn run(args: &Args, terminal: &Terminal) -> Result<u8> {
+    // The generators would offer hidden commands too.
+    let all = Cli::command();
+    let mut public = clap::Command::new("tribunal")
+        .version(env!("CARGO_PKG_VERSION"))
+        .args(all.get_arguments().cloned())
+        .subcommands(all.get_subcommands().filter(|command| !command.is_hide_set()).cloned());
+    // They also panic on a failed write, which cannot happen in memory.
+    let mut script = Vec::new();
+    clap_complete::generate(args.shell, &mut public, "tribunal", &mut script);
+    terminal.data(|out| out.write_all(&script));
+    Ok(0)
 }

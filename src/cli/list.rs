@@ -1,11 +1,76 @@
 //! `tribunal list`.
 
-use super::Terminal;
-use crate::diagnostic::{Diagnostic, Result};
+use std::path::{Path, PathBuf};
 
+use clap::ValueHint;
+
+use super::{Terminal, outputs};
+use crate::cache::Cache;
+use crate::diagnostic::{Diagnostic, Fault, Result};
+use crate::problem::{self, Location, Overrides};
+use crate::report::text::Listing;
+use crate::text::show_path;
+
+/// List the problems in a folder, with their limits, cases and solutions
 #[derive(Debug, clap::Args)]
-pub struct Args {}
+#[command(after_help = "\
+Examples:
+  tribunal list
+  tribunal list -v contest    also each case and solution
+  tribunal list -q            only the ids")]
+pub struct Args {
+    /// The folder to look in and below [default: this one, else the workspace that it is in]
+    #[arg(value_hint = ValueHint::DirPath)]
+    dir: Option<PathBuf>,
+    /// Write the list as JSON; FILE may be - for standard output
+    #[arg(long, value_name = "FILE")]
+    json: Option<PathBuf>,
+}
 
-pub fn run(_args: &Args, _terminal: &Terminal) -> Result<u8> {
-    Err(Diagnostic::usage("this command is not built yet"))
+pub fn run(args: &Args, terminal: &Terminal) -> Result<u8> {
+    outputs::claim(args.json.as_deref().as_slice(), terminal)?;
+    let unpack_folder = Cache::open(None)?.unpack_folder();
+    let (mut listing, mut code) = (Listing::default(), 0);
+    for location in find(args.dir.as_deref(), &unpack_folder)? {
+        if crate::process::interrupted() {
+            return Err(Diagnostic::interrupted());
+        }
+        match location.load(&Overrides::default(), &unpack_folder) {
+            Ok(problem) => {
+                problem.warnings.iter().for_each(|warning| terminal.warn(warning));
+                listing.add(&problem, location.path());
+            }
+            Err(error) => {
+                terminal.error(&error);
+                code = Fault::Usage.exit_code();
+            }
+        }
+    }
+    terminal.print(&listing.text(terminal.verbosity));
+    if let Some(path) = &args.json {
+        outputs::write_to(path, terminal, |out| listing.write_json(out))?;
+    }
+    Ok(code)
+}
+
+fn find(folder: Option<&Path>, unpack_folder: &Path) -> Result<Vec<Location>> {
+    let top = folder.unwrap_or(Path::new("."));
+    let mut found = problem::discover(top)?;
+    if let Some(workspace) =
+        problem::workspace_root(top).filter(|_| found.is_empty() && folder.is_none())
+    {
+        found = problem::discover(&workspace)?;
+    }
+    if !found.is_empty() {
+        return Ok(found);
+    }
+    let plain = problem::locate(Some(top), None)?;
+    if plain.load(&Overrides::default(), unpack_folder)?.cases.is_empty() {
+        let place = folder.map_or_else(|| "this folder".to_owned(), show_path);
+        return Err(Diagnostic::usage(format!("there are no problems in or below {place}"))
+            .with_help(
+                "add one with `tribunal new ID`, or the examples with `tribunal init --examples`",
+            ));
+    }
+    Ok(vec![plain])
 }

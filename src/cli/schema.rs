@@ -1,11 +1,33 @@
 //! `tribunal schema`.
 
 use super::Terminal;
-use crate::diagnostic::{Diagnostic, Result};
+use crate::diagnostic::Result;
+use crate::problem::SPEC_SCHEMA;
+use crate::report;
 
+/// Print the JSON Schema of spec.yaml, for editors, or of the JSON report
 #[derive(Debug, clap::Args)]
-pub struct Args {}
+#[command(after_help = "\
+Example:
+  tribunal schema > spec.schema.json
+  # then start a spec with: # yaml-language-server: $schema=../../spec.schema.json")]
+pub struct Args {
+    /// What to describe
+    #[arg(value_enum, default_value = "spec")]
+    of: Subject,
+}
 
-pub fn run(_args: &Args, _terminal: &Terminal) -> Result<u8> {
-    Err(Diagnostic::usage("this command is not built yet"))
+#[derive(Debug, Clone, Copy, clap::ValueEnum)]
+enum Subject {
+    Spec,
+    Report,
+}
+
+pub fn run(args: &Args, terminal: &Terminal) -> Result<u8> {
+    let schema = match args.of {
+        Subject::Spec => SPEC_SCHEMA.to_owned(),
+        Subject::Report => report::schema(),
+    };
+    terminal.data(|out| writeln!(out, "{}", schema.trim_end()));
+    Ok(0)
 }

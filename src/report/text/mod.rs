@@ -7,6 +7,7 @@ mod cases;
 mod failure;
 mod judge;
 mod layout;
+mod listing;
 mod table;
 mod verify;
 
@@ -18,6 +19,7 @@ pub use cases::CaseList;
 pub(super) use failure::{counterexample, explanation};
 pub use failure::{failure, findings};
 pub use judge::{conclusion, heading, judge, sandbox_note};
+pub use listing::Listing;
 pub use verify::{verified_problem, verify, verify_summary};
 
 /// How much is shown.

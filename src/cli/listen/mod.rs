@@ -1,0 +1,135 @@
+//! `tribunal listen`.
+
+mod request;
+
+use std::collections::HashMap;
+use std::io;
+use std::net::{Ipv4Addr, TcpListener, TcpStream};
+use std::path::PathBuf;
+use std::sync::{Arc, Mutex, PoisonError};
+use std::time::Duration;
+
+use rustix::event::{PollFd, PollFlags, Timespec, poll};
+
+use super::Terminal;
+use crate::diagnostic::{Diagnostic, Result};
+use crate::problem::authoring::Task;
+use crate::text::{count, show_path};
+use request::{Connection, Refusal};
+
+/// More connections than this wait their turn.
+const MOST_OPEN: usize = 32;
+const TICK: Duration = Duration::from_millis(50);
+
+/// Receive problems and contests from the Competitive Companion browser extension
+#[derive(Debug, clap::Args)]
+#[command(after_help = "\
+Examples:
+  tribunal listen           then press the extension's button on a problem or a contest
+  tribunal listen --once    end after one problem, or one whole contest")]
+pub struct Args {
+    /// The port, on this machine only; 0 takes any that is free
+    #[arg(long, default_value_t = 27121)]
+    port: u16,
+    /// End after the first problem or contest
+    #[arg(long)]
+    once: bool,
+}
+
+pub fn run(args: &Args, terminal: &Terminal) -> Result<u8> {
+    let failed = |error: io::Error| {
+        Diagnostic::usage(format!("cannot listen on port {}: {error}", args.port)).with_help(
+            "another tool may have it; choose a --port, and add it to the extension's custom ports",
+        )
+    };
+    let listener = TcpListener::bind((Ipv4Addr::LOCALHOST, args.port)).map_err(failed)?;
+    let address =
+        listener.set_nonblocking(true).and_then(|()| listener.local_addr()).map_err(failed)?;
+    let desk = Desk { workspace: super::new::workspace(), terminal, tally: Mutex::default() };
+    terminal.print(&format!("Listening on {address} for Competitive Companion; Ctrl-C ends it\n"));
+    std::thread::scope(|scope| {
+        // Each thread holds its connection here too, so that all can be cut short at the end.
+        let mut open: Vec<Arc<TcpStream>> = Vec::new();
+        while !crate::process::interrupted() && !(args.once && desk.has_whole_batch()) {
+            open.retain(|stream| Arc::strong_count(stream) > 1);
+            if open.len() >= MOST_OPEN {
+                std::thread::sleep(TICK);
+            } else if let Some(stream) = accept(&listener).map(Arc::new) {
+                open.push(Arc::clone(&stream));
+                let desk = &desk;
+                scope.spawn(move || desk.serve(&stream));
+            }
+        }
+        for stream in open {
+            // One that has ended meanwhile needs no ending.
+            let _ = stream.shutdown(std::net::Shutdown::Read);
+        }
+    });
+    if crate::process::interrupted() { Err(Diagnostic::interrupted()) } else { Ok(0) }
+}
+
+/// The next connection, if one comes within a tick.
+fn accept(listener: &TcpListener) -> Option<TcpStream> {
+    let tick = Timespec::try_from(TICK).ok()?;
+    poll(&mut [PollFd::new(listener, PollFlags::IN)], Some(&tick)).ok()?;
+    let (stream, _) = listener.accept().ok()?;
+    stream.set_nonblocking(false).ok().map(|()| stream)
+}
+
+/// Saves what arrives, one problem at a time.
+struct Desk<'a> {
+    workspace: PathBuf,
+    terminal: &'a Terminal,
+    tally: Mutex<Tally>,
+}
+
+#[derive(Default)]
+struct Tally {
+    /// How many problems of each contest have come.
+    received: HashMap<String, usize>,
+    whole_batch: bool,
+}
+
+impl Desk<'_> {
+    fn has_whole_batch(&self) -> bool {
+        self.tally.lock().unwrap_or_else(PoisonError::into_inner).whole_batch
+    }
+
+    fn serve(&self, stream: &TcpStream) {
+        let mut connection = Connection::new(stream);
+        match connection.read_body().and_then(|body| body.map(|body| self.save(body)).transpose()) {
+            Ok(None) => {}
+            Ok(Some(id)) => connection.reply("200 OK", &id),
+            Err(Refusal(status, reason)) => {
+                self.terminal.warn(&Diagnostic::usage(format!("a request was refused: {reason}")));
+                connection.reply(status, &reason);
+            }
+        }
+    }
+
+    fn save(&self, body: &[u8]) -> Result<String, Refusal> {
+        let task =
+            Task::parse(body).map_err(|error| Refusal("400 Bad Request", error.to_string()))?;
+        let mut tally = self.tally.lock().unwrap_or_else(PoisonError::into_inner);
+        let arrival = task
+            .save(&self.workspace)
+            .map_err(|error| Refusal("500 Internal Server Error", error.to_string()))?;
+        let (mut number, mut size) = (1, 1);
+        if let Some(batch) = task.batch.filter(|batch| batch.size > 1) {
+            let received = tally.received.entry(batch.id).or_default();
+            *received += 1;
+            (number, size) = (*received, batch.size);
+        }
+        tally.whole_batch |= number >= size;
+        self.terminal.print(&format!(
+            "{}{} {}, {}: tribunal judge -p {} SOLUTION\n",
+            if size > 1 { format!("[{number}/{size}] ") } else { String::new() },
+            if arrival.seen_before { "Updated" } else { "Saved" },
+            show_path(&arrival.folder),
+            count(arrival.samples as u64, "sample"),
+            arrival.id,
+        ));
+        arrival.warnings.iter().for_each(|warning| self.terminal.warn(warning));
+        Ok(arrival.id)
+    }
+}

@@ -1,0 +1,147 @@
+//! `tribunal judge --watch`.
+
+mod files;
+
+use std::path::{Path, PathBuf};
+use std::sync::atomic::{AtomicBool, Ordering};
+use std::time::Duration;
+
+use super::{Terminal, judge};
+use crate::diagnostic::{Diagnostic, Fault, Result};
+use crate::judge::Judge;
+use crate::problem::{self, Problem, layout};
+use crate::process::interrupted;
+use crate::program::{Source, Toolbox};
+use crate::results::Report;
+use crate::text::show_path;
+use crate::verdict::Verdict;
+use files::{Part, Watched};
+
+const TICK: Duration = Duration::from_millis(40);
+
+pub fn run(args: &judge::Args, terminal: &Terminal) -> Result<u8> {
+    // A mistyped path is not something that a save will mend.
+    for path in &args.solutions {
+        path.metadata().map_err(|error| Diagnostic::file("read", path, &error))?;
+    }
+    let location = problem::locate(
+        args.problem.problem.as_deref(),
+        args.solutions.first().map(AsRef::as_ref),
+    )?;
+    let mut failures = Vec::new();
+    while !terminal.is_closed() {
+        // Files are noted before they are read, so no save falls between the two.
+        let mut watched = Watched::new(parts(args, location.path())?);
+        let mut neighbours = Watched::new(neighbourhood(args, location.path()));
+        let (outcome, mut changed) = round(args, &failures, &mut watched, terminal)?;
+        let mut may_lack_a_file = true;
+        match outcome {
+            Ok(report) => {
+                failures = failed_cases(&report);
+                let unbuilt = [Verdict::CompileError, Verdict::RuntimeError];
+                may_lack_a_file = report.solutions().iter().any(|it| unbuilt.contains(&it.verdict));
+            }
+            Err(error) if error.fault() == Fault::Interrupted => terminal.clear_progress(),
+            Err(error) => terminal.error(&error),
+        }
+        if changed.is_none() && !interrupted() {
+            terminal.note("\nWatching for changes; Ctrl-C ends it\n");
+        }
+        while changed.is_none() && !interrupted() {
+            std::thread::sleep(TICK);
+            changed = watched.change().or_else(|| may_lack_a_file.then(|| neighbours.change())?);
+        }
+        let Some(path) = changed.filter(|_| !interrupted()) else {
+            return Err(Diagnostic::interrupted());
+        };
+        watched.wait_until_still(TICK);
+        terminal.note(&format!("\n──── {} changed ────\n\n", show_path(&path)));
+    }
+    Ok(0)
+}
+
+/// Judges once. A change cancels that, and is given too.
+fn round(
+    args: &judge::Args,
+    first: &[String],
+    watched: &mut Watched,
+    terminal: &Terminal,
+) -> Result<(Result<Report>, Option<PathBuf>)> {
+    let toolbox = args.machine.open()?;
+    let done = AtomicBool::new(false);
+    std::thread::scope(|scope| {
+        let lookout = scope.spawn(|| {
+            while !done.load(Ordering::Relaxed) {
+                if let Some(path) = watched.change() {
+                    toolbox.sandbox.cancel().cancel();
+                    return Some(path);
+                }
+                std::thread::park_timeout(TICK);
+            }
+            None
+        });
+        let outcome = args.load(&toolbox).and_then(|(location, problem)| {
+            args.judge(&toolbox, &location, problem, first.to_vec(), terminal)
+        });
+        done.store(true, Ordering::Relaxed);
+        lookout.thread().unpark();
+        let changed = lookout.join().map_err(|_| Diagnostic::harness("watching files failed"))?;
+        Ok((outcome, changed))
+    })
+}
+
+fn failed_cases(report: &Report) -> Vec<String> {
+    let cases = report.solutions().iter().flat_map(|solution| &solution.cases);
+    cases.filter(|case| case.verdict.is_failure()).map(|case| case.name.clone()).collect()
+}
+
+/// All that a verdict may depend on, as far as that can be told from files that may be broken.
+fn parts(args: &judge::Args, root: &Path) -> Result<Vec<Part>> {
+    let toolbox = args.machine.open()?;
+    let mut files = args.solutions.clone();
+    let mut folders =
+        [layout::CASES, layout::FOUND, "test", "tests", "data"].map(|it| root.join(it)).to_vec();
+    let workspace = problem::workspace_root(root);
+    if let (Some(workspace), Some(id)) = (&workspace, root.file_name()) {
+        let inside = root.strip_prefix(workspace.join(layout::PROBLEMS)).unwrap_or(id.as_ref());
+        folders.push(workspace.join(layout::CASES).join(inside));
+        files.push(workspace.join(layout::CONFIG));
+    }
+    files.extend(
+        toolbox.config(workspace.as_deref()).iter().flat_map(|config| config.files.clone()),
+    );
+    match args.load(&toolbox) {
+        Ok((_, problem)) => {
+            files.extend(programs(args, &toolbox, &problem));
+            folders.extend(problem.cases_dir.filter(|folder| folder != root));
+        }
+        Err(error) => files.extend(error.place().map(|place| PathBuf::from(&place.origin))),
+    }
+    folders.sort();
+    folders.dedup();
+    let cases = folders.into_iter().map(|folder| Part::Data(folder, usize::MAX));
+    Ok(cases.chain([Part::Data(root.to_owned(), 1), Part::Files(files)]).collect())
+}
+
+/// The files of the solutions and of the problem's own programs, with what they include.
+fn programs(args: &judge::Args, toolbox: &Toolbox, problem: &Problem) -> Vec<PathBuf> {
+    let judge = Judge::new(toolbox, problem);
+    let solutions = args.solution.solutions(&args.solutions, problem).unwrap_or_default();
+    let solutions = solutions.iter().map(|it| judge.recipe(&it.source, args.solution.manner()));
+    let roles =
+        [&problem.checker, &problem.interactor].into_iter().flatten().chain(&problem.validators);
+    let others = [&problem.reference, &problem.brute, &problem.generator].into_iter().flatten();
+    let own: Vec<&Source> = roles.map(|role| &role.source).chain(others).collect();
+    let recipes = solutions.chain(own.iter().map(|source| judge.own_recipe(source)));
+    let named = own.iter().filter_map(|source| source.path().map(Path::to_owned));
+    recipes.flatten().flat_map(|recipe| recipe.inputs).chain(named).collect()
+}
+
+/// Where a missing include, import or checker would turn up.
+fn neighbourhood(args: &judge::Args, root: &Path) -> Vec<Part> {
+    let beside = args
+        .solutions
+        .iter()
+        .filter_map(|path| Some(std::path::absolute(path).ok()?.parent()?.to_owned()));
+    beside.chain([root.to_owned(), root.join(layout::SOLUTIONS)]).map(Part::Sources).collect()
+}

@@ -1,0 +1,113 @@
+//! The problems in a folder, as a table and as JSON.
+
+use std::io::{self, Write};
+use std::path::Path;
+
+use serde::Serialize;
+
+use super::Verbosity;
+use super::layout::{BOLD, DIM, Page, left, paint, right, safe, width};
+use crate::problem::Problem;
+use crate::results::FORMAT;
+use crate::text::{clip, grouped, show_path};
+use crate::units::{Bytes, millis, show_millis};
+use crate::verdict::Verdict;
+
+/// What `list` found. Fields of its JSON may be added, never removed.
+#[derive(Debug, Default)]
+pub struct Listing(Vec<Listed>);
+
+#[derive(Debug, Serialize)]
+struct Listed {
+    id: String,
+    name: Option<String>,
+    path: String,
+    time_ms: f64,
+    memory_kib: u64,
+    cases: Vec<String>,
+    solutions: Vec<ListedSolution>,
+}
+
+#[derive(Debug, Serialize)]
+struct ListedSolution {
+    solution: String,
+    expected: Vec<Verdict>,
+}
+
+impl Listing {
+    pub fn add(&mut self, problem: &Problem, path: &Path) {
+        let stored = problem.cases.iter().map(|case| case.name.clone());
+        let solutions = problem.solutions.iter().map(|solution| ListedSolution {
+            solution: solution.name.clone(),
+            expected: solution.expect.verdicts.clone(),
+        });
+        self.0.push(Listed {
+            id: problem.id.clone(),
+            name: problem.name.clone(),
+            path: show_path(path),
+            time_ms: millis(problem.limits.time),
+            memory_kib: problem.limits.memory.as_kib(),
+            cases: stored.chain(problem.generate.iter().flat_map(|it| it.case_names())).collect(),
+            solutions: solutions.collect(),
+        });
+    }
+
+    pub fn write_json(&self, out: &mut dyn Write) -> io::Result<()> {
+        let json = serde_json::json!({ "format": FORMAT, "command": "list", "problems": self.0 });
+        writeln!(out, "{json:#}")
+    }
+
+    pub fn text(&self, verbosity: Verbosity) -> String {
+        let mut page = Page::default();
+        if verbosity == Verbosity::Quiet || self.0.is_empty() {
+            self.0.iter().for_each(|problem| page.line(safe(&problem.id)));
+            return page.finish();
+        }
+        let heading =
+            ["ID", "TIME", "MEMORY", "CASES", "SOLUTIONS", "NAME"].map(|it| paint(DIM, it));
+        let rows: Vec<_> = self.0.iter().map(Listed::cells).collect();
+        let widest =
+            |column: usize| rows.iter().chain([&heading]).map(|row| width(&row[column])).max();
+        let widths = [0, 1, 2, 3, 4].map(|column| widest(column).unwrap_or(0));
+        let line = |row: &[String; 6]| {
+            let figures: String = (1..5).map(|at| right(&row[at], widths[at] + 2)).collect();
+            format!("{}{figures}  {}", left(&row[0], widths[0]), row[5])
+        };
+        page.line(line(&heading));
+        for (problem, row) in self.0.iter().zip(&rows) {
+            page.line(line(row));
+            if verbosity == Verbosity::Verbose {
+                problem.contents(&mut page);
+            }
+        }
+        page.finish()
+    }
+}
+
+impl Listed {
+    fn cells(&self) -> [String; 6] {
+        [
+            paint(BOLD, &safe(&self.id)),
+            show_millis(self.time_ms),
+            Bytes::kib(self.memory_kib).to_string(),
+            grouped(self.cases.len() as u64),
+            grouped(self.solutions.len() as u64),
+            clip(self.name.as_deref().unwrap_or_default().as_bytes(), 60),
+        ]
+    }
+
+    fn contents(&self, page: &mut Page) {
+        for case in &self.cases {
+            page.line(format!("  {}      {}", paint(DIM, "case"), safe(case)));
+        }
+        for ListedSolution { solution, expected } in &self.solutions {
+            let expected: Vec<_> = expected.iter().map(|verdict| verdict.code()).collect();
+            page.line(format!(
+                "  {}  {}  {}",
+                paint(DIM, "solution"),
+                safe(solution),
+                expected.join(" or ")
+            ));
+        }
+    }
+}
