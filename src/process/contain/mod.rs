@@ -7,8 +7,7 @@ mod seccomp;
 mod view;
 
 use std::ffi::CString;
-use std::fs::File;
-use std::io::{self, Write};
+use std::io;
 use std::os::unix::ffi::OsStrExt;
 use std::path::Path;
 use std::sync::OnceLock;
@@ -26,9 +25,6 @@ use seccomp::SignalFilter;
 /// argument, lets it past the few rules that it needs to get past.
 static PASS: OnceLock<u64> = OnceLock::new();
 
-/// The file through which the helper resets its peak memory, opened while it still can be.
-static PEAK_MEMORY: OnceLock<Option<File>> = OnceLock::new();
-
 /// What each run enters on top of what it inherits from the helper.
 pub struct Containment {
     files: Option<Rules>,
@@ -37,7 +33,6 @@ pub struct Containment {
 
 impl Containment {
     pub fn new(setup: &Setup, scratch: &Path) -> Result<Self, Refusal> {
-        open_peak_memory();
         let _ = rustix::thread::set_name(c"tribunal-helper");
         rustix::process::set_child_subreaper(Some(rustix::process::getpid()))
             .map_err(io::Error::from)?;
@@ -84,18 +79,6 @@ pub fn set_mode(path: &Path, mode: u32) -> io::Result<()> {
         libc::syscall(libc::SYS_fchmodat, libc::AT_FDCWD, path.as_ptr(), mode, 0, 0, pass())
     })
     .map(drop)
-}
-
-fn open_peak_memory() -> Option<&'static File> {
-    PEAK_MEMORY
-        .get_or_init(|| File::options().write(true).open("/proc/self/clear_refs").ok())
-        .as_ref()
-}
-
-/// Makes the helper's peak memory what it holds now.
-pub fn reset_peak_memory() {
-    // Without it, the smallest programs are reported a little too large.
-    let _ = open_peak_memory().map(|mut file| file.write(b"5"));
 }
 
 /// Backs up the helper's count between two ticks. The kernel counts all of a user's threads.

@@ -24,11 +24,12 @@ const HOST: &str = "/.host";
 const INSIDE_ID: u32 = 1000;
 
 /// Returns, with the scratch folder, in a child process; the caller's process waits for that.
-pub fn enter_namespaces(profile: &Profile) -> Result<PathBuf, Refusal> {
+/// The child calls `once_inside` while it can still see the machine's own `/proc`.
+pub fn enter_namespaces(profile: &Profile, once_inside: impl FnOnce()) -> Result<PathBuf, Refusal> {
     let view = View::of(profile);
     unshare()?;
     become_first_process().map_err(unavailable("starting a process in them"))?;
-    super::open_peak_memory();
+    once_inside();
     let scratch = Path::new("/").join(SCRATCH_NAME);
     change_root(&scratch, profile.disk).map_err(unavailable("mounting a new root"))?;
     mount_proc().map_err(unavailable("mounting /proc"))?;

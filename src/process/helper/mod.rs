@@ -1,5 +1,7 @@
 //! The helper process: from its start before `main` to its loop over requests.
 
+#[cfg(target_os = "linux")]
+mod footprint;
 mod scratch;
 mod spawn;
 #[cfg_attr(target_os = "linux", path = "tree_linux.rs")]
@@ -67,7 +69,8 @@ fn serve(socket: &UnixStream) -> io::Result<()> {
         Err(Refusal::Failed(cause)) => return wire::send(socket, &Greeting::Failed(cause), &[]),
     };
     wire::send(socket, &Greeting::Ready { scratch: helper.scratch.path().into() }, &[])?;
-    tree::shrink_own_memory();
+    #[cfg(target_os = "linux")]
+    footprint::shrink();
     let mut unplaced = None;
     loop {
         helper.wake.wait_for(socket)?;
@@ -96,11 +99,12 @@ impl<'a> Helper<'a> {
         let ((wake, scratch), spawner) = {
             let parts = match setup.level {
                 Level::Namespaces => {
-                    let mounted = super::contain::enter_namespaces(&setup.profile)?;
+                    let mounted = super::contain::enter_namespaces(&setup.profile, footprint::prepare)?;
                     (Wake::new(false)?, Scratch::new(mounted, true, &setup.profile))
                 }
                 Level::Landlock | Level::None => outside()?,
             };
+            footprint::prepare();
             let spawner = Spawner::new(Containment::new(setup, parts.1.path())?);
             (parts, spawner)
         };
@@ -131,7 +135,13 @@ impl<'a> Helper<'a> {
             }
             self.scratch.empty()?;
         }
-        wire::send(self.socket, &Reply::Ended(usage), &[])
+        wire::send(self.socket, &Reply::Ended(usage), &[])?;
+        // Watching a longer run has brought in more of the helper's code.
+        #[cfg(target_os = "linux")]
+        if usage.wall >= watch::TICK {
+            footprint::shrink();
+        }
+        Ok(())
     }
 
     fn refuse(&self, step: &str, error: &io::Error) -> io::Result<()> {

@@ -243,35 +243,3 @@ pub fn close_inherited_files() {
     }
     in_memory_device();
 }
-
-/// A run's peak memory starts from the helper's, so let go of the code that set-up touched.
-pub fn shrink_own_memory() {
-    extern "C" fn release(
-        library: *mut libc::dl_phdr_info,
-        _: usize,
-        _: *mut libc::c_void,
-    ) -> libc::c_int {
-        let page = rustix::param::page_size();
-        // SAFETY: the loader passes a valid list of headers. Segments that are not writable hold
-        // only what is in their file, so the kernel brings back any page that is used again.
-        unsafe {
-            let library = &*library;
-            for header in std::slice::from_raw_parts(library.dlpi_phdr, library.dlpi_phnum.into()) {
-                let start =
-                    (library.dlpi_addr as usize + header.p_vaddr as usize).next_multiple_of(page);
-                let end = (library.dlpi_addr as usize
-                    + (header.p_vaddr + header.p_filesz) as usize)
-                    / page
-                    * page;
-                if header.p_type == libc::PT_LOAD && header.p_flags & libc::PF_W == 0 && start < end
-                {
-                    libc::madvise(start as *mut libc::c_void, end - start, libc::MADV_DONTNEED);
-                }
-            }
-        }
-        0
-    }
-    // SAFETY: the callback keeps no pointer.
-    unsafe { libc::dl_iterate_phdr(Some(release), std::ptr::null_mut()) };
-    super::super::contain::reset_peak_memory();
-}

@@ -92,6 +92,3 @@ pub fn close_inherited_files() {
         unsafe { libc::close(file) };
     }
 }
-
-/// A run's peak memory does not include the helper's here.
-pub fn shrink_own_memory() {}

@@ -13,7 +13,7 @@ use super::wake::Wake;
 use crate::process::wire::{self, Launch, Request};
 use crate::process::{Breach, Exit, MOST_TASKS, Usage};
 
-const TICK: Duration = Duration::from_millis(5);
+pub const TICK: Duration = Duration::from_millis(5);
 /// However busy the machine is, a run ends after this many times its wall limit.
 const MOST_WALL_STRETCH: u32 = 20;
 

@@ -1,0 +1,66 @@
+//! Keeping the helper's resident memory small. The kernel starts a run's peak from its parent's,
+//! so this is the least that a run can be measured to use.
+
+use std::fs::File;
+use std::io::Write;
+use std::ops::Range;
+use std::sync::OnceLock;
+
+/// A page fault maps its neighbours too, up to 2 MiB of them, but never past the end of a mapping.
+/// So the helper's code is cut into mappings of this size.
+const PIECE: usize = 32 << 10;
+
+static PEAK_RESET: OnceLock<Option<File>> = OnceLock::new();
+static SEGMENTS: OnceLock<Vec<Range<usize>>> = OnceLock::new();
+
+/// Opens what [`shrink`] needs, which a contained helper no longer can.
+pub fn prepare() {
+    PEAK_RESET.get_or_init(|| File::options().write(true).open("/proc/self/clear_refs").ok());
+}
+
+/// Lets go of all code; what is used again comes back piece by piece.
+pub fn shrink() {
+    let segments = SEGMENTS.get_or_init(|| {
+        let segments = read_only_segments();
+        for segment in &segments {
+            // Neighbours with different advice stay apart.
+            for start in segment.clone().step_by(2 * PIECE.max(rustix::param::page_size())) {
+                advise(start..segment.end.min(start + PIECE), libc::MADV_RANDOM);
+            }
+        }
+        segments
+    });
+    segments.iter().for_each(|segment| advise(segment.clone(), libc::MADV_DONTNEED));
+    if let Some(Some(file)) = PEAK_RESET.get() {
+        // Without it, the smallest programs are reported a few MiB too large.
+        let _ = (&*file).write(b"5");
+    }
+}
+
+fn advise(range: Range<usize>, advice: libc::c_int) {
+    // SAFETY: the range is in a segment that was never written to, so the kernel can bring back
+    // any page of it from its file.
+    unsafe { libc::madvise(range.start as *mut libc::c_void, range.len(), advice) };
+}
+
+fn read_only_segments() -> Vec<Range<usize>> {
+    extern "C" fn add(library: *mut libc::dl_phdr_info, _: usize, found: *mut libc::c_void) -> libc::c_int {
+        // SAFETY: the loader passes a valid list of headers, and `found` is the vector below.
+        let (base, headers, found) = unsafe {
+            let library = &*library;
+            let headers = std::slice::from_raw_parts(library.dlpi_phdr, library.dlpi_phnum.into());
+            (library.dlpi_addr as usize, headers, &mut *found.cast::<Vec<Range<usize>>>())
+        };
+        let page = rustix::param::page_size();
+        for header in headers.iter().filter(|header| header.p_type == libc::PT_LOAD && header.p_flags & libc::PF_W == 0) {
+            let start = base + header.p_vaddr as usize;
+            let whole_pages = start.next_multiple_of(page)..(start + header.p_filesz as usize) / page * page;
+            found.extend(Some(whole_pages).filter(|pages| pages.len() > PIECE));
+        }
+        0
+    }
+    let mut found = Vec::new();
+    // SAFETY: the callback is given the vector that it expects, and keeps no pointer.
+    unsafe { libc::dl_iterate_phdr(Some(add), (&raw mut found).cast()) };
+    found
+}
