@@ -95,7 +95,7 @@ impl Domain {
         let center = self.index_of(self.simplest());
         let (below, above) = (center, self.last_index() - center);
         let paired = below.min(above);
-        let index = if rank / 2 >= paired {
+        let index = if rank > paired.saturating_mul(2) {
             let distance = rank - paired;
             if above > below { center + distance } else { center - distance }
         } else if rank % 2 == 1 {

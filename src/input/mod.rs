@@ -3,6 +3,7 @@
 mod bintree;
 mod check;
 mod domain;
+mod enumerate;
 mod expr;
 mod generate;
 mod given;
@@ -11,10 +12,14 @@ mod json;
 mod measure;
 mod node;
 mod number;
+mod pack;
 mod plain;
 mod schema;
 mod shape;
+mod shrink;
 mod syntax;
+#[cfg(test)]
+mod tests;
 mod violation;
 mod walk;
 
@@ -22,11 +27,13 @@ use std::sync::Arc;
 
 use crate::diagnostic::{Diagnostic, Place, Result};
 use crate::notation::{Notation, Param, Value};
+pub use enumerate::Enumeration;
 use generate::Steering;
 pub use generate::{Plan, Rng, Size};
 use json::Binding;
 use node::Node;
 use schema::Schema;
+pub use shrink::{Answer, shrink_text};
 use violation::Step;
 
 /// What a problem's inputs look like. Cheap to clone.
@@ -116,6 +123,21 @@ impl Description {
         generate::generate(self, plan, rng)
             .map(Input)
             .map_err(|why| why.in_description(self.schema()))
+    }
+
+    /// Every input in which each count and length is at most `size`, and each number is within
+    /// `size` of its simplest value.
+    pub fn enumerate(&self, size: usize) -> Enumeration {
+        Enumeration::new(self.clone(), size)
+    }
+
+    /// A random input if the first attempt gives one.
+    fn draw_once(&self, plan: Plan, rng: &mut Rng) -> Option<Input> {
+        generate::attempt(self, plan, rng).0.ok().map(Input)
+    }
+
+    fn reads_as_itself(&self, node: &Node) -> bool {
+        !self.schema().looks_ahead || self.read_back(node.clone()).is_ok_and(|read| read == *node)
     }
 
     fn schema(&self) -> &Schema {

@@ -118,15 +118,14 @@ pub fn generate(description: &Description, plan: Plan, rng: &mut Rng) -> Step<No
     let mut reason = None;
     for (round, size) in std::iter::once(plan.size).chain(smaller).chain(larger).enumerate() {
         let mut effort = EFFORT[round.min(1)];
-        for attempt in 0..if round == 0 { 3_000 } else { 400 } {
-            let plan = match (round, attempt) {
+        for failures in 0..if round == 0 { 3_000 } else { 400 } {
+            let plan = match (round, failures) {
                 (0, 0..3) => plan,
-                _ => loosened(Plan { size, ..plan }, attempt, rng),
+                _ => loosened(Plan { size, ..plan }, failures, rng),
             };
-            let mut random = Random::new(description.schema(), description.steering(), rng, plan);
-            let node = Walk::new(description.schema(), description.is_plain()).run(&mut random);
-            effort -= random.spent;
-            match node.and_then(|node| description.read_back(node)) {
+            let (node, spent) = attempt(description, plan, rng);
+            effort -= spent;
+            match node {
                 Ok(node) => return Ok(node),
                 Err(why) if why.condition.is_some() || reason.is_none() => reason = Some(why),
                 Err(_) => {}
@@ -139,15 +138,22 @@ pub fn generate(description: &Description, plan: Plan, rng: &mut Rng) -> Step<No
     Err(reason.unwrap_or_else(|| Violation::whole("nothing was tried")))
 }
 
+/// One try at an input, and the weight that it drew.
+pub fn attempt(description: &Description, plan: Plan, rng: &mut Rng) -> (Step<Node>, i128) {
+    let mut random = Random::new(description.schema(), description.steering(), rng, plan);
+    let node = Walk::new(description.schema(), description.is_plain()).run(&mut random);
+    (node.and_then(|node| description.read_back(node)), random.spent)
+}
+
 /// After a few failures, the plan's choices are made at random.
-fn loosened(plan: Plan, attempt: u32, rng: &mut Rng) -> Plan {
+fn loosened(plan: Plan, failures: u32, rng: &mut Rng) -> Plan {
     Plan {
-        reach: plan.reach.max(1).saturating_mul(1 << (attempt / 8).min(100)),
-        full: plan.full && (attempt < 20 || rng.one_in(2)),
+        reach: plan.reach.max(1).saturating_mul(1 << (failures / 8).min(100)),
+        full: plan.full && (failures < 20 || rng.one_in(2)),
         lean: rng.next(),
         uniform: rng.one_in(4),
-        values: plan.values.saturating_mul(1 + attempt as usize / 100),
-        tests: plan.tests.map(|tests| (tests >> (attempt / 4).min(30)).max(1)),
+        values: plan.values.saturating_mul(1 + failures as usize / 100),
+        tests: plan.tests.map(|tests| (tests >> (failures / 4).min(30)).max(1)),
         ..plan
     }
 }

@@ -142,7 +142,7 @@ impl Outlook<'_> {
                 let low = self.of(&bounds.low);
                 let high = bounds.high.as_ref().map_or(low, |high| self.of(high));
                 let range = Interval::new(low.low, high.high);
-                if self.steering.roles[id] != Role::Count {
+                if self.steering.roles[id] != Role::Count || bounds.high.is_none() {
                     return range;
                 }
                 let range = range.at_least(0);

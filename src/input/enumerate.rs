@@ -1,0 +1,298 @@
+//! Every input up to a size, smallest first.
+
+use super::domain::Domain;
+use super::expr::QuantityId;
+use super::generate::{Role, Steering};
+use super::node::Node;
+use super::schema::{Body, Item, Kind, Order, Repeat, Rules};
+use super::shape::{Cell, GraphShape, Shape};
+use super::violation::{Step, Violation};
+use super::walk::{Source, Walk};
+use super::{Description, Input, check};
+
+/// An input with more choices than this belongs to a set that could never be finished.
+const MOST_CHOICES: usize = 1 << 20;
+
+/// Yields each input once. An item is `None` for a try that gave none, so that a caller can keep
+/// an eye on the time however few inputs are valid.
+pub struct Enumeration {
+    description: Description,
+    most: usize,
+    /// The size that is being gone through, and the largest that is done.
+    size: usize,
+    finished: Option<usize>,
+    /// The choices of the next input, each with the last that it could be.
+    choices: Vec<(u128, u128)>,
+    /// Whether the size has left anything out.
+    is_partial: bool,
+    is_over: bool,
+}
+
+impl Enumeration {
+    pub(super) fn new(description: Description, most: usize) -> Self {
+        Self {
+            description,
+            most,
+            size: 0,
+            finished: None,
+            choices: Vec::new(),
+            is_partial: false,
+            is_over: false,
+        }
+    }
+
+    /// The size of the inputs that it yields now.
+    pub fn size(&self) -> usize {
+        self.size
+    }
+
+    /// The largest size of which every input has been yielded.
+    pub fn finished(&self) -> Option<usize> {
+        self.finished
+    }
+
+    /// Whether it has yielded all that the description allows, at any size.
+    pub fn is_complete(&self) -> bool {
+        self.is_over && !self.is_partial
+    }
+
+    fn advance(&mut self) {
+        while self.choices.pop_if(|(choice, last)| choice >= last).is_some() {}
+        if let Some((choice, _)) = self.choices.last_mut() {
+            *choice += 1;
+            return;
+        }
+        self.finished = Some(self.size);
+        self.is_over = self.size == self.most || !self.is_partial;
+        if !self.is_over {
+            // Each size passes over the smaller inputs again, so large sizes take longer strides.
+            let stride = if self.size < 32 { 1 } else { self.size / 2 };
+            self.size = self.most.min(self.size.saturating_add(stride));
+            self.is_partial = false;
+        }
+    }
+}
+
+impl Iterator for Enumeration {
+    type Item = Option<Input>;
+
+    fn next(&mut self) -> Option<Option<Input>> {
+        if self.is_over {
+            return None;
+        }
+        let description = &self.description;
+        let mut odometer = Odometer {
+            steering: description.steering(),
+            choices: &mut self.choices,
+            used: 0,
+            size: self.size as i128,
+            needed: 0,
+            is_partial: false,
+            tests: description.schema().tests().map(|(item, _)| (item.slot, 0)),
+        };
+        let node = Walk::new(description.schema(), description.is_plain()).run(&mut odometer);
+        let is_new = self.finished.is_none_or(|finished| odometer.needed > finished as i128);
+        self.is_partial |= odometer.is_partial;
+        let input = node.ok().filter(|node| is_new && description.reads_as_itself(node)).map(Input);
+        self.advance();
+        Some(input)
+    }
+}
+
+struct Odometer<'a> {
+    steering: &'a Steering,
+    choices: &'a mut Vec<(u128, u128)>,
+    used: usize,
+    size: i128,
+    /// The least size that has this input.
+    needed: i128,
+    is_partial: bool,
+    /// The slot of the `tests` block, and the first choice of its first test.
+    tests: Option<(usize, usize)>,
+}
+
+impl Odometer<'_> {
+    fn choose(&mut self, last: u128) -> Step<u128> {
+        if self.used == MOST_CHOICES {
+            self.is_partial = true;
+            return Err(Violation::whole("it is too large to enumerate"));
+        }
+        if self.used == self.choices.len() {
+            self.choices.push((0, last));
+        }
+        self.used += 1;
+        Ok(self.choices[self.used - 1].0.min(last))
+    }
+
+    fn any(&mut self, domain: Domain) -> Step<i128> {
+        if domain.is_empty() {
+            return Err(Violation::whole("its range is empty"));
+        }
+        let rank = self.choose(domain.last_index())?;
+        Ok(if domain.low >= 0 { domain.at(rank) } else { domain.by_simplicity(rank) })
+    }
+
+    fn count(&mut self, domain: Domain) -> Step<usize> {
+        let open = domain.capped(self.size);
+        self.is_partial |= open != domain;
+        let count = self.any(open)?;
+        if count > domain.low {
+            self.needed = self.needed.max(count);
+        }
+        Ok(count.max(0) as usize)
+    }
+
+    /// A count, but for the number of tests, which is as near one as it may be.
+    fn count_of(&mut self, id: QuantityId, domain: Domain) -> Step<usize> {
+        let some = domain.within(1, domain.high);
+        if self.steering.tests == Some(id) && !some.is_empty() {
+            Ok(some.low as usize)
+        } else {
+            self.count(domain)
+        }
+    }
+
+    fn value(&mut self, cell: &Cell) -> Step<Node> {
+        let domain = cell.domain();
+        match *cell {
+            Cell::Word(_) => self.any(domain).map(Node::Number),
+            Cell::Text { length, .. } => {
+                let length = self.count(length)?;
+                (0..length).map(|_| self.any(domain)).collect::<Step<_>>().map(Node::Numbers)
+            }
+            Cell::Number { decimals, .. } => {
+                let (simplest, unit) = (domain.simplest(), 10i128.pow(decimals.unwrap_or(0)));
+                let reach = self.size.saturating_mul(unit);
+                let open =
+                    domain.within(simplest.saturating_sub(reach), simplest.saturating_add(reach));
+                self.is_partial |= !domain.is_empty() && open != domain;
+                let value = self.any(open)?;
+                let distance = value.abs_diff(simplest);
+                self.needed = self.needed.max(if unit == 1 {
+                    distance
+                } else {
+                    distance.div_ceil(unit as u128)
+                } as i128);
+                Ok(Node::Number(value))
+            }
+        }
+    }
+
+    fn run(&mut self, cell: &Cell, order: Order, count: usize) -> Step<Node> {
+        let mut run = cell.empty_run();
+        let all = cell.domain().capped(cell.domain().low.saturating_add(count as i128 - 1));
+        for index in 0..count {
+            let value =
+                if order.permutation { Node::Number(self.any(all)?) } else { self.value(cell)? };
+            let falls = || index > 0 && cell.compare(run.value(index - 1), value.numbers()).is_gt();
+            if (order.sorted && falls())
+                || (order.distinct && run.values().any(|earlier| earlier == value.numbers()))
+            {
+                return Err(Violation::whole("it is out of order"));
+            }
+            run.push(value);
+        }
+        Ok(run)
+    }
+
+    fn graph(&mut self, graph: &GraphShape) -> Step<Node> {
+        let rules = graph.rules;
+        let count = match rules.tree {
+            true => {
+                self.count(Domain {
+                    low: graph.edges.low + 1,
+                    high: graph.edges.high + 1,
+                    ..graph.edges
+                })? - 1
+            }
+            false => self.count(graph.edges)?,
+        };
+        let (vertices, mut ends) = (graph.vertices(count), Vec::new());
+        let labels = graph.labels(vertices);
+        for index in 0..count as i128 {
+            let child = rules.base + 1 + index;
+            let parents =
+                if rules.parents && !rules.shuffled { labels.capped(child - 1) } else { labels };
+            ends.extend([
+                self.any(parents)?,
+                if rules.parents { child } else { self.any(labels)? },
+            ]);
+            // Most lists of edges go wrong early, so each beginning is checked.
+            let rules = Rules { tree: false, connected: false, ..rules };
+            let edges = Domain::between(0, graph.edges.high);
+            let begun = GraphShape { most_vertices: vertices, edges, rules, weight: None };
+            check::field(
+                &Shape::Graph(begun),
+                &Node::pair(Node::Numbers(ends.clone()), Node::Missing),
+            )?;
+        }
+        let weights = graph.weight.map(|cell| self.run(&cell, Order::default(), count));
+        Ok(Node::pair(Node::Numbers(ends), weights.transpose()?.unwrap_or_default()))
+    }
+
+    fn bintree_depths(&mut self, nodes: usize) -> Step<Vec<i128>> {
+        let (mut depths, mut stretches) = (vec![0; nodes], vec![(0, nodes, 0)]);
+        while let Some((start, end, depth)) = stretches.pop() {
+            if start < end {
+                let root = start + self.choose((end - start - 1) as u128)? as usize;
+                depths[root] = depth;
+                stretches.extend([(start, root, depth + 1), (root + 1, end, depth + 1)]);
+            }
+        }
+        Ok(depths)
+    }
+}
+
+impl<'s> Source<'s> for Odometer<'_> {
+    fn field(&mut self, _: &mut Walk<'s>, item: &'s Item, shape: &Shape<'s>) -> Step<Node> {
+        let is_count = |id: &QuantityId| self.steering.roles[*id] >= Role::Edges;
+        match (shape, item.number().filter(is_count)) {
+            (Shape::Single { cell }, Some(id)) if cell.domain().low >= 0 => {
+                Ok(Node::Number(self.count_of(id, cell.domain())? as i128))
+            }
+            (Shape::Single { cell }, _) => self.value(cell),
+            (Shape::Array { cell, length, order }, _) => {
+                let length = self.count(*length)?;
+                self.run(cell, *order, length)
+            }
+            (Shape::Matrix { cell, rows, columns, order }, _) => {
+                let rows = self.count(*rows)?;
+                let columns = if rows == 0 { 0 } else { self.count(*columns)? };
+                let run = self.run(cell, *order, rows.saturating_mul(columns))?;
+                (0..rows).try_for_each(|_| self.choose(0).map(drop))?;
+                Ok(run.into_rows(rows, columns))
+            }
+            (Shape::Graph(graph), _) => self.graph(graph),
+            (Shape::Bintree { cell, nodes, order }, _) => {
+                let nodes = self.count(*nodes)?;
+                let values = self.run(cell, *order, nodes)?;
+                Ok(Node::pair(values, Node::Numbers(self.bintree_depths(nodes)?)))
+            }
+        }
+    }
+
+    fn repeats(
+        &mut self,
+        _: &mut Walk<'s>,
+        _: &'s Item,
+        repeat: &'s Repeat,
+        allowed: Domain,
+    ) -> Step<Option<usize>> {
+        self.count_of(repeat.count, allowed).map(Some)
+    }
+
+    fn branch(&mut self, _: &mut Walk<'s>, _: &'s Item, branches: &'s [Body]) -> Step<usize> {
+        Ok(self.choose(branches.len() as u128 - 1)? as usize)
+    }
+
+    fn enter(&mut self, item: &'s Item, row: usize) -> Step<()> {
+        let may_recur = matches!(&item.kind, Kind::Repeat(repeat) if !repeat.distinct);
+        // Where there must be several tests, they are the same one.
+        match self.tests.as_mut().filter(|(slot, _)| *slot == item.slot && may_recur) {
+            Some((_, first)) if row == 0 => *first = self.used,
+            Some((_, first)) if row < MOST_CHOICES => self.used = *first,
+            _ => {}
+        }
+        self.choose(0).map(drop)
+    }
+}

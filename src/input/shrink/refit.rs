@@ -1,0 +1,282 @@
+//! Mends one field.
+
+use std::collections::HashSet;
+
+use super::cut::{self, Gaps, Manner};
+use super::mend::{Mender, unfit};
+use super::state::{Along, Meaning};
+use crate::input::bintree;
+use crate::input::domain::Domain;
+use crate::input::expr::{Expr, QuantityId};
+use crate::input::generate::Role;
+use crate::input::node::Node;
+use crate::input::schema::{Atom, Field, Order, SlotId};
+use crate::input::shape::{Cell, GraphShape, Shape};
+use crate::input::violation::Step;
+
+/// One field's values: where they are, how they are described and what they may be now.
+#[derive(Clone, Copy)]
+struct Values<'a> {
+    slot: SlotId,
+    atom: &'a Atom,
+    cell: &'a Cell<'a>,
+    order: Order,
+}
+
+impl Mender<'_> {
+    pub fn mend_field(
+        &mut self,
+        slot: SlotId,
+        field: &Field,
+        shape: &Shape,
+        mut draft: Node,
+    ) -> Step<Node> {
+        match (field, shape) {
+            (Field::Single { atom, .. }, Shape::Single { cell }) => {
+                self.single(Values { slot, atom, cell, order: Order::default() }, draft)
+            }
+            (Field::Array { atom, length: id, .. }, Shape::Array { cell, length, order }) => {
+                let (length, gaps) = self.resize(*id, draft.len(), *length)?;
+                gaps.delete_from(&mut draft);
+                self.run(
+                    Values { slot, atom, cell, order: *order },
+                    draft,
+                    length,
+                    self.driver(*id),
+                )
+            }
+            (
+                Field::Matrix { atom, rows: height, columns: width, .. },
+                Shape::Matrix { cell, rows, columns, order },
+            ) => {
+                let old_width = draft.child(0).len();
+                let (rows, row_gaps) = self.resize(*height, draft.children().len(), *rows)?;
+                let (columns, column_gaps) = self.resize(*width, old_width, *columns)?;
+                if !draft.children().iter().all(|row| row.len() == old_width) {
+                    return Err(unfit());
+                }
+                row_gaps.delete_from(&mut draft);
+                draft.children_mut().iter_mut().for_each(|row| column_gaps.delete_from(row));
+                let count = rows
+                    .checked_mul(columns)
+                    .filter(|&count| count <= 2 * draft.len() * old_width + 64);
+                let values = Values { slot, atom, cell, order: *order };
+                Ok(self
+                    .run(values, cell.flatten(&draft), count.ok_or_else(unfit)?, None)?
+                    .into_rows(rows, columns))
+            }
+            (Field::Graph { vertices, edges, weight, .. }, Shape::Graph(graph)) => {
+                let (ends, kept) =
+                    self.edges(graph, *vertices, *edges, draft.child(0).numbers())?;
+                let labels = graph.labels(graph.vertices(kept.len()));
+                self.note(slot, ends.len(), labels, Meaning::Index, None);
+                let weights = weight.as_ref().zip(graph.weight.as_ref()).map(|(atom, cell)| {
+                    let old = draft.child(1);
+                    let weights = old.select(kept.iter().copied().filter(|&edge| edge < old.len()));
+                    self.run(
+                        Values { slot, atom, cell, order: Order::default() },
+                        weights,
+                        kept.len(),
+                        None,
+                    )
+                });
+                Ok(Node::pair(Node::Numbers(ends), weights.transpose()?.unwrap_or_default()))
+            }
+            (Field::Bintree { atom, nodes: id, .. }, Shape::Bintree { cell, nodes, order }) => {
+                let (mut values, mut depths) =
+                    (draft.child(0).clone(), draft.child(1).numbers().to_vec());
+                depths.resize(values.len(), 0);
+                let mut depths = Node::Numbers(depths);
+                let (nodes, gaps) = self.resize(*id, values.len(), *nodes)?;
+                gaps.delete_from(&mut values);
+                gaps.delete_from(&mut depths);
+                let values = self.run(
+                    Values { slot, atom, cell, order: *order },
+                    values,
+                    nodes,
+                    self.driver(*id),
+                )?;
+                let mut depths = depths.numbers().to_vec();
+                depths.resize(nodes, i128::MAX);
+                self.note(slot, nodes, Domain::between(-1, nodes as i128), Meaning::Depth, None);
+                Ok(Node::pair(values, Node::Numbers(bintree::true_depths(&depths))))
+            }
+            _ => unreachable!("a shape is made from its field"),
+        }
+    }
+
+    fn single(&mut self, values: Values, draft: Node) -> Step<Node> {
+        let domain = values.cell.domain();
+        match *values.atom {
+            Atom::Text { .. } => self.string(values, draft),
+            _ if domain.is_empty() => Err(unfit()),
+            Atom::Number { range, .. } if self.roles[range] >= Role::Edges && domain.low >= 0 => {
+                let old =
+                    draft.numbers().first().map_or(0, |&count| count.clamp(0, i64::MAX.into()));
+                let count = self.dimension(range, old as usize, domain)?;
+                self.note(values.slot, 1, domain, Meaning::Count, None);
+                Ok(Node::Number(count as i128))
+            }
+            _ => {
+                let mut number = [draft.numbers().first().copied().unwrap_or(0)];
+                self.numbers(values, &mut number, self.row());
+                Ok(Node::Number(number[0]))
+            }
+        }
+    }
+
+    fn string(&mut self, values: Values, draft: Node) -> Step<Node> {
+        let (Some(id), Cell::Text { length, .. }) = (values.atom.range(), values.cell) else {
+            return Err(unfit());
+        };
+        let mut text = Node::Numbers(draft.numbers().to_vec());
+        let (length, gaps) = self.resize(id, text.len(), *length)?;
+        gaps.delete_from(&mut text);
+        let class = values.cell.domain();
+        let characters = text.numbers().iter().map(|&character| class.clamp(character));
+        self.note(
+            values.slot,
+            length,
+            class,
+            Meaning::Symbol,
+            self.driver(id).map(|dimension| (dimension, 0)),
+        );
+        Ok(Node::Numbers(characters.chain(std::iter::repeat(0)).take(length).collect()))
+    }
+
+    fn run(
+        &mut self,
+        values: Values,
+        draft: Node,
+        length: usize,
+        dimension: Option<usize>,
+    ) -> Step<Node> {
+        if matches!(values.atom, Atom::Text { .. }) {
+            let mut draft = draft;
+            let sortable =
+                |text: &Node| text.numbers().iter().all(|&c| values.cell.domain().contains(c));
+            if values.order.sorted && draft.children().iter().all(sortable) {
+                values.cell.sort(&mut draft);
+            }
+            let strings = (0..length).map(|index| self.string(values, draft.child(index).clone()));
+            return strings.collect::<Step<_>>().map(Node::List);
+        }
+        if length > 0 && values.cell.domain().is_empty() {
+            return Err(unfit());
+        }
+        let mut numbers = if let Node::Numbers(numbers) = draft { numbers } else { Vec::new() };
+        numbers.resize(length, 0);
+        self.numbers(values, &mut numbers, dimension.map(|dimension| (dimension, 0)));
+        Ok(Node::Numbers(numbers))
+    }
+
+    fn numbers(&mut self, values: Values, numbers: &mut [i128], along: Option<Along>) {
+        let (domain, order) = (values.cell.domain(), values.order);
+        let indexed = values
+            .atom
+            .range()
+            .filter(|_| matches!(domain.low, 0..) && !order.permutation)
+            .and_then(|id| self.bound_by(id));
+        if let Some(dimension) = indexed {
+            self.survey.dimensions[dimension].has_indices = true;
+            if let Some(cut) = self.cut_along(indexed).filter(|cut| cut.manner != Manner::Keep) {
+                let base =
+                    i128::from(domain.high >= self.survey.dimensions[dimension].extent as i128);
+                for index in
+                    numbers.iter_mut().filter(|index| (base..=i64::MAX.into()).contains(*index))
+                {
+                    *index = cut.gaps.shift((*index - base) as usize) as i128 + base;
+                }
+            }
+        }
+        if order.permutation {
+            let mut ranking: Vec<usize> = (0..numbers.len()).collect();
+            ranking.sort_by_key(|&at| numbers[at]);
+            ranking.into_iter().zip(domain.low..).for_each(|(at, rank)| numbers[at] = rank);
+        } else {
+            numbers.iter_mut().for_each(|number| *number = domain.clamp(*number));
+        }
+        if order.distinct && !order.permutation {
+            make_distinct(numbers, domain);
+        }
+        if order.sorted {
+            numbers.sort_unstable();
+        }
+        let meaning = match values.atom {
+            Atom::Word(_) => Meaning::Symbol,
+            _ if indexed.is_some() || order.permutation => Meaning::Index,
+            _ => Meaning::Value,
+        };
+        self.note(values.slot, numbers.len(), domain, meaning, along);
+    }
+
+    /// A graph's ends, and the old position of each edge that is left.
+    fn edges(
+        &mut self,
+        graph: &GraphShape,
+        vertices: QuantityId,
+        edges: QuantityId,
+        old: &[i128],
+    ) -> Step<(Vec<i128>, Vec<usize>)> {
+        let (rules, count) = (graph.rules, old.len() / 2);
+        if old.iter().any(|&end| end < rules.base || end > i64::MAX.into()) {
+            return Err(unfit());
+        }
+        let (dimension, gaps) = if rules.tree {
+            let allowed =
+                Domain { low: graph.edges.low + 1, high: graph.edges.high + 1, ..graph.edges };
+            let gaps = self.resize(vertices, count + 1, allowed)?.1;
+            (self.driver(vertices), gaps)
+        } else {
+            let beyond = Gaps::one(graph.most_vertices as usize..usize::MAX / 2);
+            (
+                self.driver(vertices),
+                self.cut_along(self.driver(vertices)).map_or(beyond, |cut| cut.gaps.clone()),
+            )
+        };
+        dimension
+            .into_iter()
+            .for_each(|dimension| self.survey.dimensions[dimension].has_graph |= !rules.tree);
+        let merges =
+            rules.tree || self.cut_along(dimension).is_none_or(|cut| cut.manner != Manner::Detach);
+        let mut left = match old
+            .iter()
+            .any(|&end| gaps.shift((end - rules.base) as usize + 1) <= (end - rules.base) as usize)
+        {
+            true => cut::without_vertices(old, rules, &gaps, merges),
+            false => old.chunks_exact(2).map(|edge| [edge[0], edge[1]]).enumerate().collect(),
+        };
+        if !rules.tree {
+            let named = matches!(self.schema.bounds(edges).low, Expr::Quantity(_))
+                && !self.schema.is_ranged(edges);
+            if named && left.len() < graph.edges.low as usize {
+                self.recount = self.driver(edges).map(|dimension| (dimension, left.len()));
+                return Err(unfit());
+            }
+            let gaps = self.resize(edges, left.len(), graph.edges)?.1;
+            gaps.0.into_iter().rev().for_each(|gap| drop(left.drain(gap)));
+        }
+        if rules.parents {
+            left.iter_mut().zip(rules.base + 1..).for_each(|((_, edge), child)| edge[1] = child);
+            self.survey.has_late_parent |=
+                !rules.shuffled && left.iter().any(|(_, edge)| edge[0] > edge[1]);
+        }
+        Ok((
+            left.iter().flat_map(|(_, edge)| *edge).collect(),
+            left.iter().map(|(index, _)| *index).collect(),
+        ))
+    }
+}
+
+/// Replaces each repeated number with the simplest that is free.
+fn make_distinct(numbers: &mut [i128], domain: Domain) {
+    let present: HashSet<i128> = numbers.iter().copied().collect();
+    if present.len() == numbers.len() {
+        return;
+    }
+    let all = (0..=domain.last_index()).map(|rank| domain.by_simplicity(rank));
+    let (mut free, mut seen) = (all.filter(|value| !present.contains(value)), HashSet::new());
+    for number in numbers.iter_mut().filter(|number| !seen.insert(**number)) {
+        *number = free.next().unwrap_or(*number);
+    }
+}

@@ -1,0 +1,224 @@
+//! Shrinks text that has no description, by guesses that a validator has to confirm.
+
+use std::collections::HashSet;
+use std::ops::Range;
+
+use super::{Answer, MOST_TRIES, PATIENCE};
+use crate::notation::Value;
+
+#[derive(Clone)]
+struct Line {
+    tokens: Vec<String>,
+    /// Whether it is an array in LeetCode's notation.
+    is_array: bool,
+}
+
+/// The simplest text found for which `test` says `Fails`. It should say so only of valid input.
+pub fn shrink_text(input: &[u8], test: &mut dyn FnMut(&[u8]) -> Answer) -> Vec<u8> {
+    let Ok(text) = str::from_utf8(input) else { return input.to_vec() };
+    let line = |text: &str| match Value::parse(text) {
+        Ok(Value::List(items)) => {
+            Line { tokens: items.iter().map(Value::to_string).collect(), is_array: true }
+        }
+        _ => Line { tokens: text.split(' ').map(str::to_owned).collect(), is_array: false },
+    };
+    let lines = text.lines().map(line).collect();
+    let mut shrinker = TextShrinker {
+        lines,
+        best: input.to_vec(),
+        test,
+        tried: HashSet::new(),
+        is_stopped: false,
+    };
+    loop {
+        let before = shrinker.best.clone();
+        shrinker.delete_lines();
+        shrinker.delete_tokens();
+        shrinker.simplify_tokens();
+        if shrinker.best == before {
+            return before;
+        }
+    }
+}
+
+struct TextShrinker<'a> {
+    lines: Vec<Line>,
+    best: Vec<u8>,
+    test: &'a mut dyn FnMut(&[u8]) -> Answer,
+    tried: HashSet<blake3::Hash>,
+    is_stopped: bool,
+}
+
+/// A token: its line, and its position there.
+type Position = (usize, usize);
+
+impl TextShrinker<'_> {
+    fn consider(&mut self, edit: impl FnOnce(&mut Vec<Line>)) -> bool {
+        if self.is_stopped {
+            return false;
+        }
+        let mut lines = self.lines.clone();
+        edit(&mut lines);
+        let write = |line: &Line| match line.is_array {
+            true => format!("[{}]\n", line.tokens.join(",")),
+            false => line.tokens.join(" ") + "\n",
+        };
+        let text = lines.iter().map(write).collect::<String>().into_bytes();
+        if (text.len(), &text) >= (self.best.len(), &self.best)
+            || !self.tried.insert(blake3::hash(&text))
+        {
+            return false;
+        }
+        let answer = (self.test)(&text);
+        self.is_stopped = answer == Answer::Stop || self.tried.len() >= 4 * MOST_TRIES;
+        if answer == Answer::Fails {
+            (self.lines, self.best) = (lines, text);
+        }
+        answer == Answer::Fails
+    }
+
+    /// Calls `delete` on halves, quarters and so on of something whose length `extent` gives.
+    fn each_span(
+        &mut self,
+        extent: impl Fn(&Self) -> usize,
+        mut delete: impl FnMut(&mut Self, Range<usize>) -> bool,
+    ) {
+        let mut length = extent(self).div_ceil(2);
+        while length > 0 && !self.is_stopped {
+            let (mut end, mut misses) = (extent(self), 0);
+            while end > 0 && (misses <= PATIENCE || extent(self) <= 4 * PATIENCE) {
+                let start = end.saturating_sub(length);
+                let deleted = delete(self, start..end);
+                misses = if deleted { 0 } else { misses + 1 };
+                end = if deleted || extent(self) > PATIENCE { start } else { end - 1 }
+                    .min(extent(self));
+            }
+            length = if length > 4 { length.div_ceil(2) } else { length - 1 };
+        }
+    }
+
+    /// Numbers on short lines before `end` that may be counts, the nearest and the very first.
+    fn counts(&self, end: usize, is_likely: impl Fn(usize) -> bool) -> Vec<Position> {
+        let short = (0..end)
+            .rev()
+            .filter(|&line| self.lines[line].tokens.len() <= 4 && !self.lines[line].is_array);
+        let tokens =
+            short.flat_map(|line| (0..self.lines[line].tokens.len()).map(move |at| (line, at)));
+        let mut counts: Vec<Position> = tokens
+            .filter(|&(line, at)| self.lines[line].tokens[at].parse().is_ok_and(&is_likely))
+            .collect();
+        if counts.len() > 6 {
+            counts.drain(3..counts.len() - 3);
+        }
+        counts.reverse();
+        counts
+    }
+
+    /// Tries a deletion with each count lowered by `amount`, and with none.
+    fn delete(
+        &mut self,
+        counts: Vec<Position>,
+        amount: usize,
+        edit: impl Fn(&mut Vec<Line>),
+    ) -> bool {
+        counts.into_iter().map(Some).chain([None]).any(|count| {
+            self.consider(|lines| {
+                if let Some((line, at)) = count {
+                    let token = &mut lines[line].tokens[at];
+                    *token = token
+                        .parse()
+                        .map_or(0, |count: usize| count.saturating_sub(amount))
+                        .to_string();
+                }
+                edit(lines);
+            })
+        })
+    }
+
+    fn delete_lines(&mut self) {
+        self.each_span(
+            |shrinker| shrinker.lines.len(),
+            |shrinker, span| {
+                let total = shrinker.lines.len();
+                // A count may be of single lines, or of tests that take two or three each.
+                (1..=3).filter(|each| span.len().is_multiple_of(*each)).any(|each| {
+                    let amount = span.len() / each;
+                    let counts = shrinker
+                        .counts(span.start, |count| count >= amount && count <= total / each + 1);
+                    shrinker.delete(counts, amount, |lines| drop(lines.drain(span.clone())))
+                })
+            },
+        );
+    }
+
+    fn delete_tokens(&mut self) {
+        for line in 0..self.lines.len().min(4 * PATIENCE) {
+            self.each_span(
+                |shrinker| shrinker.lines[line].tokens.len(),
+                |shrinker, span| {
+                    let length = shrinker.lines[line].tokens.len();
+                    let counts = shrinker.counts(line, |count| count.abs_diff(length) <= 1);
+                    // Lines of the same length are often arrays with one count.
+                    [usize::MAX, 1].into_iter().any(|most| {
+                        shrinker.delete(counts.clone(), span.len(), |lines| {
+                            let alike = lines[line..]
+                                .iter_mut()
+                                .filter(|other| other.tokens.len() == length);
+                            alike
+                                .take(most)
+                                .for_each(|other| drop(other.tokens.drain(span.clone())));
+                        })
+                    })
+                },
+            );
+        }
+    }
+
+    fn simplify_tokens(&mut self) {
+        let lines = self.lines.iter().enumerate();
+        let positions =
+            lines.flat_map(|(line, text)| (0..text.tokens.len()).map(move |at| (line, at)));
+        for (line, at) in positions.take(8 * PATIENCE).collect::<Vec<_>>() {
+            if let Ok(number) = self.lines[line].tokens[at].parse::<i128>() {
+                self.lower((line, at), number);
+            }
+            let token = &self.lines[line].tokens[at];
+            if token.is_ascii()
+                && (token.len() > 19 || token.starts_with('0') || token.parse::<i128>().is_err())
+            {
+                self.delete_characters((line, at));
+            }
+        }
+    }
+
+    fn lower(&mut self, (line, at): Position, number: i128) {
+        let mut fails = |size: i128| {
+            self.consider(|lines| lines[line].tokens[at] = (size * number.signum()).to_string())
+        };
+        let (mut passing, mut failing) = (1, number.saturating_abs());
+        if fails(0) || fails(1) || !(fails(failing / 2) || fails(failing - 1)) {
+            return;
+        }
+        while passing + 1 < failing {
+            let middle = passing.midpoint(failing);
+            if fails(middle) || middle == number.saturating_abs() / 2 {
+                failing = middle
+            } else {
+                passing = middle
+            }
+        }
+    }
+
+    fn delete_characters(&mut self, (line, at): Position) {
+        self.each_span(
+            |shrinker| shrinker.lines[line].tokens[at].len(),
+            |shrinker, span| {
+                let length = shrinker.lines[line].tokens[at].len();
+                let counts = shrinker.counts(line, |count| count == length);
+                shrinker.delete(counts, span.len(), |lines| {
+                    drop(lines[line].tokens[at].drain(span.clone()))
+                })
+            },
+        );
+    }
+}
