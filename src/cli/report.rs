@@ -1,11 +1,33 @@
 //! `tribunal report`.
 
+use std::path::PathBuf;
+
 use super::Terminal;
-use crate::diagnostic::{Diagnostic, Result};
+use super::outputs::ReportArgs;
+use crate::diagnostic::Result;
+use crate::report::{self, text};
+use crate::text::show_path;
+use crate::verify;
 
+/// Merge saved reports, and show them or write them in any format
 #[derive(Debug, clap::Args)]
-pub struct Args {}
+#[command(after_help = "\
+Examples:
+  tribunal report shard-*.json --junit report.xml    exits as one whole run would
+  tribunal report saved.json --html report.html")]
+pub struct Args {
+    /// Files that --json wrote: one report, or all the shards of a run
+    #[arg(value_name = "REPORT.json", required = true)]
+    saved: Vec<PathBuf>,
+    #[command(flatten)]
+    reports: ReportArgs,
+}
 
-pub fn run(_args: &Args, _terminal: &Terminal) -> Result<u8> {
-    Err(Diagnostic::usage("this command is not built yet"))
+pub fn run(args: &Args, terminal: &Terminal) -> Result<u8> {
+    args.reports.claim(terminal)?;
+    let read = |path: &PathBuf| Ok((show_path(path), report::read(path)?));
+    let report = verify::merge(args.saved.iter().map(read).collect::<Result<_>>()?)?;
+    terminal.print(&text::saved(&report, terminal.verbosity));
+    args.reports.write(&report, terminal)?;
+    Ok(report.exit_code)
 }

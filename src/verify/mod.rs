@@ -1,1 +1,112 @@
 //! The regression gate: every problem, case and solution is as its spec says.
+//!
+//! Problems are read and looked up in the cache side by side. Those with something to run take
+//! turns, so that each has all the cores and no run is timed against another problem's.
+
+mod baseline;
+mod cases;
+mod digests;
+mod margins;
+mod memo;
+mod merge;
+mod outcome;
+mod problem;
+mod rules;
+mod solutions;
+mod targets;
+mod turns;
+
+use std::path::PathBuf;
+use std::time::Duration;
+
+use crate::cache::Key;
+use crate::diagnostic::Result;
+use crate::problem::Overrides;
+use crate::program::Toolbox;
+use crate::results::{Report, Shard};
+use crate::suite::{Observer, in_parallel};
+pub use baseline::Baseline;
+pub use merge::merge;
+use turns::Turns;
+
+/// With this many problems for each shard, whole problems are dealt out, and not their cases.
+const PROBLEMS_TO_DEAL_WHOLE: usize = 16;
+
+/// What to verify, and how.
+#[derive(Debug, Default)]
+pub struct Options {
+    /// Ids, specs, packages or folders of problems; none for all below the current folder.
+    pub problems: Vec<PathBuf>,
+    pub overrides: Overrides,
+    pub baseline: Option<Baseline>,
+    /// How long to stress each solution that must be accepted.
+    pub stress: Option<Duration>,
+    pub seed: Option<u64>,
+    pub shard: Option<Shard>,
+    /// Whether to run even what the cache has a result for.
+    pub afresh: bool,
+    pub skip_missing: bool,
+}
+
+/// Follows the work.
+pub trait Watcher: Observer {
+    /// Something is about to run for this problem, the `index`th of `count`.
+    fn working_on(&self, id: &str, index: usize, count: usize);
+
+    /// A problem's report. They come in order.
+    fn verified(&self, part: &Report);
+}
+
+/// One problem's place in a run.
+struct Job<'a> {
+    toolbox: &'a Toolbox,
+    options: &'a Options,
+    watcher: &'a dyn Watcher,
+    /// Waits until nothing else is running, and keeps it so until this problem is done.
+    take_turn: &'a (dyn Fn() + Sync),
+    /// Whether the problem is this shard's, should it stay whole.
+    is_own: bool,
+}
+
+/// Verifies the problems. What is wrong with one of them is in the report, and is no error.
+pub fn run(toolbox: &Toolbox, options: &Options, watcher: &dyn Watcher) -> Result<Report> {
+    let targets = targets::find(&options.problems)?;
+    let ids: Vec<_> = targets.iter().map(|target| target.id.as_str()).collect();
+    let own = options.shard.map_or_else(|| vec![true; ids.len()], |shard| shard.deal("", &ids));
+    let splits = options.shard.filter(|it| ids.len() < it.count as usize * PROBLEMS_TO_DEAL_WHOLE);
+    let mut whole = outcome::empty(toolbox.sandbox.level()?.name());
+    whole.changes = options.baseline.as_ref().map(|_| Vec::new());
+    let turns = Turns::new(|part: Report| {
+        watcher.verified(&part);
+        outcome::append(&mut whole, part);
+    });
+    in_parallel(toolbox.jobs, targets.len(), |index| {
+        let turn = turns.of(index);
+        toolbox.sandbox.check_cancelled()?;
+        if own[index] || splits.is_some() {
+            let take_turn = || {
+                turn.wait();
+                watcher.working_on(ids[index], index, ids.len());
+            };
+            let job = Job { toolbox, options, watcher, take_turn: &take_turn, is_own: own[index] };
+            if let Some(part) = problem::verify(&job, &targets[index], splits)? {
+                turn.deliver(part);
+            }
+        }
+        Ok(())
+    })?;
+    drop(turns);
+    let speaks_for_all =
+        options.problems.is_empty() && options.shard.is_none_or(|it| it.index == 1);
+    if let Some(baseline) = options.baseline.as_ref().filter(|_| speaks_for_all) {
+        let gone = Report { changes: Some(baseline.removed_problems(&ids)), ..outcome::empty("") };
+        watcher.verified(&gone);
+        outcome::append(&mut whole, gone);
+    }
+    whole.shard = options.shard;
+    let asked = (options.stress, options.baseline.is_some());
+    whole.plan =
+        options.shard.map(|_| Key::of("plan").parts(&ids).value(&asked).finish().to_string());
+    outcome::close(&mut whole);
+    Ok(whole)
+}

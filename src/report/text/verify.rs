@@ -10,7 +10,7 @@ use crate::report::words::{self, Tally};
 use crate::results::{Change, ChangeKind, Report, SolutionResult};
 use crate::text::{count, grouped};
 
-/// How many changes of one kind, or failing problems, are named.
+/// How many findings, changes of one kind, or failing problems, are named.
 const MOST_NAMED: usize = 10;
 
 /// All that `verify` shows.
@@ -22,7 +22,7 @@ pub fn verify(report: &Report, verbosity: Verbosity) -> String {
 pub fn verified_problem(report: &Report, verbosity: Verbosity) -> String {
     let mut page = Page::default();
     for section in sections(report) {
-        if verbosity > Verbosity::Quiet || section.fails() {
+        if !section.id.is_empty() && (verbosity > Verbosity::Quiet || section.fails()) {
             problem(&mut page, &section, verbosity);
         }
     }
@@ -33,12 +33,15 @@ pub fn verified_problem(report: &Report, verbosity: Verbosity) -> String {
 pub fn verify_summary(report: &Report, verbosity: Verbosity) -> String {
     let mut page = Page::default();
     let sections = sections(report);
-    let failed: Vec<_> = sections.iter().filter(|s| s.fails()).map(|s| s.id).collect();
+    let failed: Vec<_> =
+        sections.iter().filter(|s| s.fails() && !s.id.is_empty()).map(|s| s.id).collect();
     if sections.len() > 1 && !failed.is_empty() {
         let more = if failed.len() > MOST_NAMED { ", …" } else { "" };
         let names = failed[..failed.len().min(MOST_NAMED)].join(", ");
         page.sentence("failures in: ", &(names + more));
     }
+    // Findings about the run as a whole belong to no problem.
+    page.add(&findings(report.findings.iter().filter(|finding| finding.problem.is_empty())));
     let (style, word) = if report.ok { (GREEN, "ok") } else { (RED, "FAILED") };
     page.sentence(&format!("{}: ", paint(style.bold(), word)), &words::headline(report));
     if verbosity > Verbosity::Quiet {
@@ -99,9 +102,13 @@ fn problem(page: &mut Page, section: &Section, verbosity: Verbosity) {
             page.paragraph(&counterexample(&format!("{} under stress", search.solution), found));
         }
     }
-    page.paragraph(&findings(
-        section.findings.iter().copied().filter(|f| is_loud || f.exit_code != 0),
-    ));
+    let mut found = section.findings.iter().copied().filter(|f| is_loud || f.exit_code != 0);
+    let most = if verbosity == Verbosity::Verbose { usize::MAX } else { MOST_NAMED };
+    page.paragraph(&findings(found.by_ref().take(most)));
+    if let left @ 1.. = found.count() {
+        page.line(paint(DIM, &format!("{}: -v shows all", count(left as u64, "more finding"))));
+        page.line("");
+    }
 }
 
 fn mark(ok: bool) -> String {

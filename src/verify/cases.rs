@@ -1,0 +1,98 @@
+//! Checks on the cases themselves: valid, not doubled, and answered as the reference answers.
+
+use std::collections::HashMap;
+
+use super::Job;
+use super::digests::{self, CaseDigest};
+use super::memo::Memo;
+use crate::diagnostic::{Diagnostic, Result};
+use crate::judge::Judge;
+use crate::problem::{Case, Data, Problem};
+use crate::results::{Finding, SolutionResult};
+use crate::suite::map_in_parallel;
+use crate::text::{self, show_path};
+use crate::verdict::Verdict;
+
+/// A finding in the file of `data`, unless the diagnostic has a place of its own.
+fn finding_in(problem: &Problem, data: &Data, exit_code: u8, diagnostic: Diagnostic) -> Finding {
+    let mut finding = Finding::new(&problem.id, exit_code, diagnostic);
+    match data {
+        Data::File(path) => drop(finding.file.get_or_insert_with(|| show_path(path))),
+        // Its place is in the case's own text, which is no file.
+        Data::Inline(_) => (finding.file, finding.line) = (None, None),
+    }
+    finding
+}
+
+/// The invalid ones among the cases that are `mine`. An error is a validator's own failure.
+pub fn invalid(
+    job: &Job<'_>,
+    judge: &Judge<'_>,
+    digests: &[CaseDigest],
+    mine: &[bool],
+) -> Result<Vec<Finding>> {
+    let (problem, cache) = (judge.problem, &job.toolbox.cache);
+    let entry =
+        crate::cache::Key::of("valid").part(digests::of_validation(judge)?).part(&problem.id);
+    let valid: Memo<bool> = Memo::open(cache, entry.finish(), job.options.afresh);
+    let is_open = |&at: &usize| mine[at] && valid.get(digests[at].input).is_none();
+    let open: Vec<_> = (0..digests.len()).filter(is_open).collect();
+    if !open.is_empty() {
+        (job.take_turn)();
+    }
+    let findings = map_in_parallel(job.toolbox.jobs, open.len(), |task| {
+        job.toolbox.sandbox.check_cancelled()?;
+        let case = &problem.cases[open[task]];
+        let reason = judge.validate(&judge.trial(case)?)?;
+        valid.learn(digests[open[task]].input, reason.is_none().then_some(true));
+        let reason = reason.map(|it| it.context(format_args!("the case {} is invalid", case.name)));
+        Ok(reason.map(|reason| finding_in(problem, &case.input, 1, reason)))
+    });
+    valid.save(cache, digests.iter().map(|digest| digest.input))?;
+    Ok(findings?.into_iter().flatten().collect())
+}
+
+/// A warning for each set of cases with the same input.
+pub fn duplicates(problem: &Problem, digests: &[CaseDigest]) -> Vec<Finding> {
+    let mut alike: HashMap<_, Vec<&Case>> = HashMap::new();
+    for (case, digest) in problem.cases.iter().zip(digests) {
+        // Subtasks share cases on purpose, and an interactor may keep its secret in the answer.
+        let has_groups = !problem.scoring.root.groups.is_empty();
+        let folder = case.name.rsplit_once('/').map(|(folder, _)| folder).filter(|_| has_groups);
+        let secret = digest.answer.filter(|_| problem.interactor.is_some());
+        alike.entry((digest.input, folder, secret)).or_default().push(case);
+    }
+    let warning = |cases: Vec<&Case>| {
+        let [others @ .., last] = &cases[..] else { return None };
+        let names: Vec<_> = others.iter().map(|case| case.name.as_str()).collect();
+        let names =
+            Some(text::clip(names.join(", ").as_bytes(), 300)).filter(|_| cases.len() > 1)?;
+        let message = format!("duplicate cases: {names} and {} have the same input", last.name);
+        let warning = Diagnostic::usage(message).with_help("keep one of them");
+        Some(finding_in(problem, &last.input, 0, warning))
+    };
+    alike.into_values().filter_map(warning).collect()
+}
+
+/// An error for each stored answer that the reference does not give.
+pub fn disputed(problem: &Problem, results: &[SolutionResult]) -> Vec<Finding> {
+    let is_reference =
+        |it: &&crate::problem::Solution| Some(&it.source) == problem.reference.as_ref();
+    let Some(reference) = problem.solutions.iter().find(is_reference) else { return Vec::new() };
+    let result = results.iter().filter(|result| {
+        result.solution == reference.name && result.expected == [Verdict::Accepted]
+    });
+    let wrong: HashMap<_, _> = result
+        .flat_map(SolutionResult::failures)
+        .filter(|run| run.verdict == Verdict::WrongAnswer)
+        .map(|run| (&run.name, run.message.as_deref().unwrap_or_default()))
+        .collect();
+    let dispute = |case: &Case| {
+        let (answer, how) = (case.answer.as_ref()?, wrong.get(&case.name)?);
+        let message =
+            format!("the reference disagrees with the stored answer of {}: {how}", case.name);
+        let help = format!("mend the answer, or {}", reference.name);
+        Some(finding_in(problem, answer, 1, Diagnostic::usage(message).with_help(help)))
+    };
+    problem.cases.iter().filter_map(dispute).collect()
+}

@@ -1,0 +1,51 @@
+//! The problems that the arguments name.
+
+use std::collections::{HashMap, HashSet};
+use std::path::{Path, PathBuf};
+
+use crate::diagnostic::{Diagnostic, Result};
+use crate::problem::{Location, discover, locate};
+use crate::text::{natural_order, show_path};
+
+/// A problem, under an id that no other in the run has.
+#[derive(Debug)]
+pub struct Target {
+    pub id: String,
+    pub location: Location,
+}
+
+/// In order of their ids, each once.
+pub fn find(named: &[PathBuf]) -> Result<Vec<Target>> {
+    let mut locations = if named.is_empty() { here()? } else { Vec::new() };
+    for path in named {
+        let below = if path.is_dir() { discover(path)? } else { Vec::new() };
+        locations.extend(if below.is_empty() { vec![locate(Some(path), None)?] } else { below });
+    }
+    let mut seen = HashSet::new();
+    locations.retain(|location| seen.insert(location.path().to_owned()));
+    let mut uses: HashMap<String, usize> = HashMap::new();
+    locations.iter().for_each(|location| *uses.entry(location.id().to_owned()).or_default() += 1);
+    let target = |location: Location| match uses[location.id()] {
+        1 => Target { id: location.id().to_owned(), location },
+        _ => Target { id: show_path(location.path()), location },
+    };
+    let mut targets: Vec<_> = locations.into_iter().map(target).collect();
+    targets.sort_by(|a, b| natural_order(&a.id, &b.id));
+    Ok(targets)
+}
+
+/// Those below the current folder, else the one that it is a part of.
+fn here() -> Result<Vec<Location>> {
+    let below = discover(Path::new("."))?;
+    if !below.is_empty() {
+        return Ok(below);
+    }
+    let around = locate(None, None)?;
+    if show_path(around.path()) != "." {
+        return Ok(vec![around]);
+    }
+    Err(Diagnostic::usage("there is no problem in or below this folder").with_help(
+        "a problem is a package, or a folder with a spec.yaml or with solutions/ and cases; \
+         `tribunal init --examples` makes some",
+    ))
+}
