@@ -1,13 +1,16 @@
 //! What every loader gives.
 
+use std::collections::HashMap;
 use std::path::PathBuf;
 use std::sync::Arc;
 
 use super::scoring::Scoring;
 use super::{Case, CaseSetting, Expectation, Limits, Probe, Role, RoleLimits, Timing, Unbuilt};
+use crate::cache::Key;
 use crate::diagnostic::Diagnostic;
 use crate::notation::{Function, Notation};
 use crate::program::Source;
+use crate::results::CaseResult;
 use crate::units::Bytes;
 
 /// A problem: its limits, its cases, how answers are checked, and its known solutions.
@@ -32,6 +35,8 @@ pub struct Problem {
     pub(crate) role_limits: RoleLimits,
     /// A time limit from the command line removes this.
     pub(crate) timing: Option<Timing>,
+    /// The runs that the time limit was inferred from, by program and case. They need no repeating.
+    pub(crate) measured: HashMap<(Key, String), CaseResult>,
     /// The most source code that a solution may have.
     pub(crate) code_limit: Option<Bytes>,
 

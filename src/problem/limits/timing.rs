@@ -7,7 +7,7 @@ use crate::problem::Scope;
 /// How a package relates its time limit to its solutions.
 #[derive(Debug, Clone, Copy, PartialEq)]
 pub struct Timing {
-    /// Whether the limit has yet to be measured. Until then `Limits::time` is what those runs get.
+    /// Whether the limit is measured, not stated. Until it has been, `Limits::time` is a guess.
     pub inferred: bool,
     /// The limit is at least this many times what a fast enough solution takes.
     pub multiplier: f64,

@@ -144,6 +144,10 @@ impl Folder {
         self.warnings.push(warning);
     }
 
+    pub fn warning_count(&self) -> usize {
+        self.warnings.len()
+    }
+
     /// Notes a feature that judging goes on without.
     pub fn unsupported(&mut self, path: &str, feature: &str) {
         self.warn(self.error(path, &format!("is not used: {feature} are not supported")));

@@ -52,8 +52,8 @@ const LIMIT_KEYS: &[&str] = &[
 const GRADING_KEYS: &[&str] =
     &["objective", "show_test_data_groups", "accept_score", "reject_score", "range", "on_reject"];
 
-/// What solutions get while the time limit is being measured.
-const WHILE_MEASURING: Duration = Duration::from_secs(60);
+/// The time limit until it has been inferred, and where nothing can be measured.
+const PROVISIONAL: Duration = Duration::from_secs(5);
 
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
 pub enum Version {
@@ -207,7 +207,7 @@ impl Config {
             }
         };
         let legacy = self.version == Version::Legacy;
-        problem.limits.time = stated.unwrap_or(WHILE_MEASURING);
+        problem.limits.time = stated.unwrap_or(PROVISIONAL);
         problem.timing = Some(Timing {
             inferred: stated.is_none(),
             multiplier: factor(known[0], "time_multiplier", if legacy { 5.0 } else { 2.0 })?,

@@ -43,8 +43,10 @@ const KNOWN: &[&str] = &[
 
 pub fn load(folder: &mut Folder, problem: &mut Problem) -> Result<()> {
     let config = Config::read(folder, problem)?;
-    programs::read_roles(folder, &config, problem)?;
+    let all_validators = programs::read_roles(folder, &config, problem)?;
     let tree = data::read(folder, &config, problem)?;
+    // An invalid input may be meant for a validator that cannot be run.
+    problem.probes.retain(|probe| all_validators || probe.output.is_some());
     problem.scoring = groups::build(folder, &config, &tree)?;
     submissions::read(folder, &config, tree.has_graders(&config), problem)?;
     if problem.scoring.uses_grader() {

@@ -36,7 +36,8 @@ pub fn language_of(folder: &Folder, config: &Config, path: &Path) -> Option<&'st
     language::commonest(&files_of(path).iter().filter_map(of_file).collect::<Vec<_>>())
 }
 
-pub fn read_roles(folder: &mut Folder, config: &Config, problem: &mut Problem) -> Result<()> {
+/// Returns whether every input validator can be used.
+pub fn read_roles(folder: &mut Folder, config: &Config, problem: &mut Problem) -> Result<bool> {
     let role = |source| Role::new(source, Protocol::Kattis);
     let mut checkers = output_validators(folder, config)?.into_iter().map(role);
     if config.interactive {
@@ -45,8 +46,9 @@ pub fn read_roles(folder: &mut Folder, config: &Config, problem: &mut Problem) -
         problem.checker = checkers.next();
         problem.more_checkers = checkers.collect();
     }
+    let warnings = folder.warning_count();
     problem.validators = input_validators(folder, config)?.into_iter().map(role).collect();
-    Ok(())
+    Ok(folder.warning_count() == warnings)
 }
 
 pub fn read_grader(folder: &mut Folder, config: &Config) -> Result<Source> {

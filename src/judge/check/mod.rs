@@ -1,9 +1,16 @@
 //! Whether an output is right, and what a solution's results add up to.
 
+mod checker;
+pub(super) mod crash;
+mod grader;
+mod protocol;
+
+pub(super) use checker::{Call, Feedback};
+
 use super::{Judge, Ruling, Trial, function};
 use crate::compare;
 use crate::diagnostic::Result;
-use crate::problem::scoring::Assessment;
+use crate::problem::scoring::{Assessment, Mark};
 use crate::problem::{Comparison, Expectation};
 use crate::program::Source;
 use crate::results::CaseResult;
@@ -25,6 +32,10 @@ impl Judge<'_> {
 
     /// Rules on an output, against the trial's answer.
     pub fn check(&self, trial: &Trial<'_>, output: &[u8]) -> Result<Ruling> {
+        // A checker may need no answer, but where one was asked for in vain it probably does.
+        if self.problem.checker.is_some() && (trial.answer.is_some() || self.oracle().is_none()) {
+            return Ok(self.ask_checkers(trial, output, &Feedback::default())?.ruling);
+        }
         let Some(answer) = &trial.answer else {
             let mut ruling =
                 Ruling::new(Verdict::Unchecked, Some("the case has no answer".to_owned()));
@@ -46,6 +57,11 @@ impl Judge<'_> {
 
     /// The verdict and score that `cases`, in case order, amount to.
     pub fn assess(&self, expected: &Expectation, cases: &[CaseResult]) -> Result<Assessment> {
-        Ok(self.problem.scoring.assess(expected, cases, None))
+        let grader = |args: &[String], marks: &[Mark]| {
+            self.ask_grader(args, marks).map_err(|error| error.to_string())
+        };
+        let assessment = self.problem.scoring.assess(expected, cases, Some(&grader));
+        self.toolbox.sandbox.check_cancelled()?;
+        Ok(assessment)
     }
 }

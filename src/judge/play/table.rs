@@ -1,0 +1,127 @@
+//! The two programs of a dialogue, and the channels between them.
+
+use std::io;
+use std::time::{Duration, Instant};
+
+use rustix::event::{PollFd, PollFlags, Timespec};
+
+use super::relay::Channel;
+use super::transcript::{Speaker, Transcript};
+use crate::diagnostic::{Diagnostic, Result};
+use crate::process::{Finished, Running, Usage};
+
+/// A dialogue of this many turns spends real time on passing messages.
+const MANY_TURNS: u64 = 1000;
+
+/// One of the two programs.
+pub struct Side<'a> {
+    running: Option<Running<'a>>,
+    end: Option<Finished>,
+}
+
+impl<'a> Side<'a> {
+    pub fn new(running: Running<'a>) -> Self {
+        Self { running: Some(running), end: None }
+    }
+
+    pub fn is_running(&self) -> bool {
+        self.running.is_some()
+    }
+
+    /// Waits for its end, or with `stop` brings that about.
+    pub fn finish(&mut self, stop: bool) -> Result<Usage> {
+        if let Some(running) = self.running.take() {
+            self.end = Some(if stop { running.stop()? } else { running.wait()? });
+        }
+        self.end.as_ref().map(|end| end.usage).ok_or_else(Diagnostic::interrupted)
+    }
+
+    pub fn into_end(self) -> Result<Finished> {
+        self.end.ok_or_else(Diagnostic::interrupted)
+    }
+}
+
+/// What the interactor finds after the solution's last byte.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Ending {
+    NotYet,
+    EndOfInput,
+    NudgeDue,
+    Nudged,
+}
+
+/// Both directions of the dialogue.
+pub struct Table {
+    /// From the solution.
+    pub asks: Channel,
+    /// From the interactor.
+    pub tells: Channel,
+    ending: Ending,
+    pub transcript: Transcript,
+}
+
+impl Table {
+    pub fn new() -> io::Result<Self> {
+        Ok(Self {
+            asks: Channel::new(Speaker::Solution)?,
+            tells: Channel::new(Speaker::Interactor)?,
+            ending: Ending::NotYet,
+            transcript: Transcript::default(),
+        })
+    }
+
+    /// Waits a little for something to happen, passes on what was said, and tells who has ended.
+    pub fn carry(&mut self, sides: [&Side<'_>; 2]) -> io::Result<[bool; 2]> {
+        let running = sides.map(|side| side.running.as_ref());
+        let ends = running.map(|running| running.map(|fd| PollFd::new(fd, PollFlags::IN)));
+        let interests = [ends, self.asks.interests(), self.tells.interests()];
+        let present = interests.each_ref().map(|pair| pair.each_ref().map(Option::is_some));
+        let mut polled: Vec<_> = interests.into_iter().flatten().flatten().collect();
+        // No event tells that a pipe has been emptied.
+        let patience = match self.ending {
+            _ if running.iter().all(Option::is_none) => 0,
+            Ending::NudgeDue | Ending::Nudged => 1,
+            Ending::NotYet | Ending::EndOfInput => 50,
+        };
+        let timeout = Timespec { tv_sec: 0, tv_nsec: patience * 1_000_000 };
+        match rustix::event::poll(&mut polled, Some(&timeout)) {
+            Ok(_) | Err(rustix::io::Errno::INTR) => {}
+            Err(error) => return Err(error.into()),
+        }
+        let mut events = polled.iter().map(|fd| !fd.revents().is_empty());
+        let [ended, asks, tells] =
+            present.map(|pair| pair.map(|present| present && events.next() == Some(true)));
+        for (channel, ready) in [(&mut self.asks, asks), (&mut self.tells, tells)] {
+            if ready.contains(&true) || channel.unheard {
+                channel.carry(&mut self.transcript)?;
+            }
+        }
+        self.tells.close_if_spent();
+        match self.ending {
+            Ending::EndOfInput => self.asks.close_if_spent(),
+            // Sent any sooner, the byte could be read along with the solution's own.
+            Ending::NudgeDue if self.asks.is_spent() && self.asks.is_read()? => {
+                self.asks.nudge()?;
+                self.ending = Ending::Nudged;
+            }
+            _ => {}
+        }
+        Ok(ended)
+    }
+
+    /// The solution has ended.
+    pub fn hear_out(&mut self, succeeded: bool) {
+        self.asks.release();
+        self.tells.unheard = true;
+        self.ending = if succeeded { Ending::EndOfInput } else { Ending::NudgeDue };
+    }
+
+    pub fn is_nudge_read(&self) -> io::Result<bool> {
+        Ok(self.ending == Ending::Nudged && self.asks.is_read()?)
+    }
+
+    pub fn is_lively(&self) -> bool {
+        let recent = |at: Instant| at.elapsed() < Duration::from_millis(250);
+        self.transcript.turns >= MANY_TURNS && self.transcript.last_heard.is_some_and(recent)
+    }
+}

@@ -1,0 +1,58 @@
+//! The end of a dialogue, in bounded memory.
+
+use std::collections::VecDeque;
+use std::time::Instant;
+
+use crate::text;
+
+const LINES_SHOWN: usize = 12;
+const WIDTH_SHOWN: usize = 160;
+const BYTES_KEPT: usize = 4096;
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Speaker {
+    Interactor,
+    Solution,
+}
+
+#[derive(Debug, Default)]
+pub struct Transcript {
+    /// A turn is all that one side says before the other speaks.
+    last_turns: VecDeque<(Speaker, Vec<u8>)>,
+    pub turns: u64,
+    pub last_heard: Option<Instant>,
+}
+
+impl Transcript {
+    pub fn hear(&mut self, speaker: Speaker, bytes: &[u8]) {
+        self.last_heard = Some(Instant::now());
+        if self.last_turns.back().is_none_or(|(last, _)| *last != speaker) {
+            self.turns += 1;
+            self.last_turns.push_back((speaker, Vec::new()));
+        }
+        if self.last_turns.len() > LINES_SHOWN + 1 {
+            self.last_turns.pop_front();
+        }
+        if let Some((_, turn)) = self.last_turns.back_mut() {
+            turn.extend_from_slice(&bytes[bytes.len().saturating_sub(BYTES_KEPT)..]);
+            turn.drain(..turn.len().saturating_sub(BYTES_KEPT));
+        }
+    }
+
+    /// The last lines, each after the name of who said it.
+    pub fn show(&self) -> String {
+        let mut lines = Vec::new();
+        for (speaker, turn) in &self.last_turns {
+            let name = if *speaker == Speaker::Solution { "solution:" } else { "judge:   " };
+            let said = turn.strip_suffix(b"\n").unwrap_or(turn).split(|byte| *byte == b'\n');
+            lines.extend(said.map(|line| format!("{name} {}", text::clip(line, WIDTH_SHOWN))));
+        }
+        if lines.is_empty() {
+            return "(neither side said anything)".to_owned();
+        }
+        if lines.len() > LINES_SHOWN {
+            lines.splice(..lines.len() - LINES_SHOWN, ["…".to_owned()]);
+        }
+        lines.join("\n")
+    }
+}

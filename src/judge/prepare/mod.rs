@@ -1,0 +1,16 @@
+//! What must be run or made before a loaded problem can be judged.
+
+mod time;
+mod unbuilt;
+
+use crate::diagnostic::Result;
+use crate::problem::Problem;
+use crate::program::Toolbox;
+
+/// Makes the cases that are not stored, and finds a time limit that is not stated. All of it is
+/// cached.
+pub fn prepare(toolbox: &Toolbox, problem: &mut Problem) -> Result<()> {
+    super::generate::add_cases(toolbox, problem)?;
+    unbuilt::build(toolbox, problem)?;
+    time::infer(toolbox, problem)
+}
