@@ -27,18 +27,29 @@ pub fn feed(judge: &Judge<'_>, program: &Program, trial: &Trial<'_>) -> Result<B
 /// The input for a whole program, a checker or a validator. In LeetCode's notation that is one
 /// value a line, however the case was typed.
 pub fn input_for_programs(problem: &Problem, trial: &Trial<'_>) -> Result<Blob> {
-    Ok(match (problem.notation, &problem.function) {
-        (Notation::Leetcode, Some(function)) => {
+    Ok(match (problem.notation, &problem.function, &problem.input) {
+        (Notation::Leetcode, Some(function), _) => {
             call(problem, function, trial)?.to_input(function).into_bytes().into()
+        }
+        (Notation::Leetcode, None, Some(description)) => {
+            let input = description.read(&trial.origin(), &trial.input);
+            // Whether a case keeps to the description is for validation to say.
+            input.map_or_else(|_| trial.input.clone(), |input| description.write(&input).into())
         }
         _ => trial.input.clone(),
     })
 }
 
 fn call(problem: &Problem, function: &Function, trial: &Trial<'_>) -> Result<Call> {
-    match problem.notation {
-        Notation::Leetcode => Call::read(&trial.origin(), &trial.input, function),
-        Notation::Plain => {
+    match (problem.notation, &problem.input) {
+        (Notation::Leetcode, _) => Call::read(&trial.origin(), &trial.input, function),
+        (Notation::Plain, Some(description)) => {
+            description.arguments(&trial.input).map(Call::Plain).or_else(|error| {
+                description.validate(&trial.origin(), &trial.input)?;
+                Err(error.context(trial.origin()))
+            })
+        }
+        (Notation::Plain, None) => {
             Err(Diagnostic::usage("in plain notation, a function gets its arguments from `input`")
                 .with_help("describe the input, or write the cases in `notation: leetcode`"))
         }

@@ -44,7 +44,11 @@ fn advise(range: Range<usize>, advice: libc::c_int) {
 }
 
 fn read_only_segments() -> Vec<Range<usize>> {
-    extern "C" fn add(library: *mut libc::dl_phdr_info, _: usize, found: *mut libc::c_void) -> libc::c_int {
+    extern "C" fn add(
+        library: *mut libc::dl_phdr_info,
+        _: usize,
+        found: *mut libc::c_void,
+    ) -> libc::c_int {
         // SAFETY: the loader passes a valid list of headers, and `found` is the vector below.
         let (base, headers, found) = unsafe {
             let library = &*library;
@@ -52,9 +56,13 @@ fn read_only_segments() -> Vec<Range<usize>> {
             (library.dlpi_addr as usize, headers, &mut *found.cast::<Vec<Range<usize>>>())
         };
         let page = rustix::param::page_size();
-        for header in headers.iter().filter(|header| header.p_type == libc::PT_LOAD && header.p_flags & libc::PF_W == 0) {
+        for header in headers
+            .iter()
+            .filter(|header| header.p_type == libc::PT_LOAD && header.p_flags & libc::PF_W == 0)
+        {
             let start = base + header.p_vaddr as usize;
-            let whole_pages = start.next_multiple_of(page)..(start + header.p_filesz as usize) / page * page;
+            let whole_pages =
+                start.next_multiple_of(page)..(start + header.p_filesz as usize) / page * page;
             found.extend(Some(whole_pages).filter(|pages| pages.len() > PIECE));
         }
         0

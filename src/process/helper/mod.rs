@@ -99,7 +99,8 @@ impl<'a> Helper<'a> {
         let ((wake, scratch), spawner) = {
             let parts = match setup.level {
                 Level::Namespaces => {
-                    let mounted = super::contain::enter_namespaces(&setup.profile, footprint::prepare)?;
+                    let mounted =
+                        super::contain::enter_namespaces(&setup.profile, footprint::prepare)?;
                     (Wake::new(false)?, Scratch::new(mounted, true, &setup.profile))
                 }
                 Level::Landlock | Level::None => outside()?,
