@@ -1,11 +1,8 @@
 //! Wrapping C++: the pasted code is included between the driver and the calls.
 
-use std::ops::Range;
-
 use super::outline::{Definition, Outline};
 use super::target::Target;
-use super::tokens::Kind;
-use super::{Wrapped, passes};
+use super::{Wrapped, cpp_lambdas, passes};
 use crate::notation::{Method, Type};
 
 const NODES: [(Type, &str); 2] = [
@@ -16,9 +13,9 @@ const NODES: [(Type, &str); 2] = [
 pub fn wrap(code: &Outline, target: &Target) -> Wrapped {
     let mut wrapped = Wrapped::starting_at("tribunal_main.cpp");
     let mut main = "#include <bits/stdc++.h>\n#include \"tribunal_driver.hpp\"\n".to_owned();
-    let edits = recursive_lambdas(code);
+    let edits = cpp_lambdas::edits(code);
     if !edits.is_empty() {
-        main += template!("cpp/recursive.hpp");
+        main += template!("cpp/lambdas.hpp");
     }
     if code.has("__gnu_pbds") {
         main +=
@@ -33,44 +30,12 @@ pub fn wrap(code: &Outline, target: &Target) -> Wrapped {
     }
     main += "#define main pasted_main\n#include \"tribunal_pasted.cpp\"\n#undef main\n";
     // A macro such as `#define int long long` must not reach the calls.
-    main.extend(macros(code).map(|name| format!("#undef {name}\n")));
+    main.extend(code.macros().map(|name| format!("#undef {name}\n")));
     main += &calls(code, target);
     wrapped.add_source("tribunal_main.cpp", main);
     wrapped.add("tribunal_driver.hpp", template!("cpp/driver.hpp"));
     wrapped.add("tribunal_pasted.cpp", code.edited(edits) + "\n");
     wrapped
-}
-
-fn macros<'a>(code: &'a Outline) -> impl Iterator<Item = &'a str> {
-    code.tokens.iter().filter(|token| token.kind == Kind::Directive).filter_map(|token| {
-        let definition = token.text[1..].trim_start().strip_prefix("define")?.trim_start();
-        definition.split(|c: char| !c.is_alphanumeric() && c != '_').next()
-    })
-}
-
-/// The edits that put the macros of `recursive.hpp` around each `[&](this auto&& self) {...}`.
-fn recursive_lambdas(code: &Outline) -> Vec<(Range<usize>, String)> {
-    let edits = |at: usize| {
-        let same_depth = |other: &usize| code.depths[*other] <= code.depths[at];
-        let captures = (0..at).rfind(same_depth)?;
-        let body = (at..code.tokens.len()).filter(same_depth).find(|&at| code.word(at) == "{")?;
-        let start = code.tokens[captures].start;
-        let end = code.tokens.get(code.closing(body))?.span().end;
-        let mut edits = vec![
-            (start..start, "TRIBUNAL_RECURSIVE(".to_owned()),
-            (code.span(at + 2, at + 2), "TRIBUNAL_THIS".to_owned()),
-            (end..end, "/*TRIBUNAL*/)".to_owned()),
-        ];
-        // A lambda that calls itself before any `return` has no result type yet.
-        let gives_value = |at: usize| code.word(at) == "return" && code.word(at + 1) != ";";
-        if code.before(body, 1) == ")" && !(body..code.closing(body)).any(gives_value) {
-            let start = code.tokens[body].start;
-            edits.push((start..start, "/*TRIBUNAL*/->void".to_owned()));
-        }
-        Some(edits)
-    };
-    let lambdas = code.find("] ( this auto").chain(code.find("] ( this const auto"));
-    lambdas.filter_map(edits).flatten().collect()
 }
 
 fn type_name(kind: &Type) -> String {

@@ -10,16 +10,18 @@ use super::java;
 static PASTED: LazyLock<Regex> =
     LazyLock::new(|| Regex::new(r#"[^\s"'(]*tribunal_pasted\.[a-z]+"#).expect("a valid pattern"));
 
-/// What was put into the pasted code, which excerpts of it should not show.
-const INSERTED: [(&str, &str); 4] = [
-    ("TRIBUNAL_RECURSIVE(", ""),
-    ("TRIBUNAL_THIS", "this"),
-    ("/*TRIBUNAL*/)", ""),
-    ("/*TRIBUNAL*/->void", ""),
-];
+/// What was put into C++ lambdas, which excerpts of the code should not show.
+static INSERTED: LazyLock<Regex> = LazyLock::new(|| {
+    let pattern = r"TRIBUNAL_RECURSIVE\(|(TRIBUNAL_CAPTURE\([^/]*)?/\*TRIBUNAL\*/(\)|->void)";
+    Regex::new(pattern).expect("a valid pattern")
+});
 
 /// A sign in a compiler's message, and what to do about it. The first that is found applies.
-const HINTS: [(&[&str], &str); 8] = [
+const HINTS: [(&[&str], &str); 9] = [
+    (
+        &["capture of variably-modified type", "::~<lambda>()"],
+        "g++ cannot capture an array of variable size here, as LeetCode's clang can; use a `vector`",
+    ),
     (
         &["expected identifier before 'this'", "expected identifier before ‘this’"],
         "an explicit `this` parameter needs C++23, as in g++ 14 or clang 18; with this compiler it \
@@ -65,8 +67,8 @@ const HINTS: [(&[&str], &str); 8] = [
 /// `message` with the file at `shown_path` in place of the wrapped copy of it.
 pub fn localize(message: &str, shown_path: &str) -> String {
     let mut message = without_java_imports(message);
-    for (inserted, original) in INSERTED {
-        message = message.replace(inserted, original);
+    if message.contains("TRIBUNAL") {
+        message = INSERTED.replace_all(&message, "").replace("TRIBUNAL_THIS", "this");
     }
     let is_about_wrapping = |line: &&str| line.starts_with("In file included from tribunal_main");
     let lines = message.split_inclusive('\n').filter(|line| !is_about_wrapping(line));

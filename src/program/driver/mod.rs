@@ -12,6 +12,7 @@ macro_rules! template {
 }
 
 mod cpp;
+mod cpp_lambdas;
 mod go;
 mod go_range;
 mod java;

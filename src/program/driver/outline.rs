@@ -103,6 +103,14 @@ impl<'a> Outline<'a> {
         self.classes.iter().any(|class| class.name == name && class.owners.is_empty())
     }
 
+    /// The names that C++ code defines with `#define`.
+    pub fn macros(&self) -> impl Iterator<Item = &'a str> {
+        self.tokens.iter().filter(|token| token.kind == Kind::Directive).filter_map(|token| {
+            let definition = token.text[1..].trim_start().strip_prefix("define")?.trim_start();
+            definition.split(|c: char| !c.is_alphanumeric() && c != '_').next()
+        })
+    }
+
     /// The text with each range of bytes replaced. An edit that overlaps an earlier one is dropped.
     pub fn edited(&self, mut edits: Vec<(Range<usize>, String)>) -> String {
         edits.sort_by_key(|(range, _)| (range.start, range.end));

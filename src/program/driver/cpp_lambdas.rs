@@ -1,0 +1,183 @@
+//! The lambdas that LeetCode's clang accepts and g++ may not: those with `this auto`, and those
+//! that capture an array of variable size. templates/cpp/lambdas.hpp has the other half.
+
+use std::ops::Range;
+
+use super::outline::Outline;
+
+type Edit = (Range<usize>, String);
+
+/// Words that can stand before a name without being its type.
+const NOT_TYPES: [&str; 10] =
+    ["return", "else", "do", "throw", "delete", "new", "case", "and", "or", "not"];
+
+/// What must be put into the code for its lambdas to compile.
+pub fn edits(code: &Outline) -> Vec<Edit> {
+    let arrays = (0..code.tokens.len()).filter_map(|at| Array::declared_at(code, at));
+    let mut edits = recursive_lambdas(code);
+    edits.extend(arrays.flat_map(|array| array.captures(code)));
+    edits
+}
+
+/// The edits that put macros around each `[&](this auto&& self) {...}`.
+fn recursive_lambdas(code: &Outline) -> Vec<Edit> {
+    let edits = |at: usize| {
+        let same_depth = |other: &usize| code.depths[*other] <= code.depths[at];
+        let captures = (0..at).rfind(same_depth)?;
+        let body = (at..code.tokens.len()).filter(same_depth).find(|&at| code.word(at) == "{")?;
+        let start = code.tokens[captures].start;
+        let end = code.tokens.get(code.closing(body))?.span().end;
+        let mut edits = vec![
+            (start..start, "TRIBUNAL_RECURSIVE(".to_owned()),
+            (code.span(at + 2, at + 2), "TRIBUNAL_THIS".to_owned()),
+            (end..end, "/*TRIBUNAL*/)".to_owned()),
+        ];
+        // A lambda that calls itself before any `return` has no result type yet.
+        let gives_value = |at: usize| code.word(at) == "return" && code.word(at + 1) != ";";
+        if code.before(body, 1) == ")" && !(body..code.closing(body)).any(gives_value) {
+            let start = code.tokens[body].start;
+            edits.push((start..start, "/*TRIBUNAL*/->void".to_owned()));
+        }
+        Some(edits)
+    };
+    let lambdas = code.find("] ( this auto").chain(code.find("] ( this const auto"));
+    lambdas.filter_map(edits).flatten().collect()
+}
+
+/// A local array with a size that is known only at run time.
+struct Array {
+    /// The index of its name among the tokens.
+    at: usize,
+    /// For each dimension, whether its size is variable.
+    variable: Vec<bool>,
+}
+
+impl Array {
+    fn declared_at(code: &Outline, at: usize) -> Option<Self> {
+        if !code.is_word(at) || code.word(at + 1) != "[" || !is_declared(code, at) {
+            return None;
+        }
+        let (mut open, mut variable) = (at + 1, Vec::new());
+        while code.word(open) == "[" {
+            let close = code.closing(open);
+            variable.push((open..close).any(|at| code.is_word(at) && !is_constant(code, at)));
+            open = close + 1;
+        }
+        variable.contains(&true).then_some(Self { at, variable })
+    }
+
+    /// The edits that have each `[&]` that g++ would refuse capture a view under the array's name.
+    /// Outside lambdas it stays the array that it is, with its `sizeof`.
+    fn captures(&self, code: &Outline) -> Vec<Edit> {
+        let (name, scope_end) = (code.word(self.at), code.closing(enclosing(code, self.at)));
+        let (mut edits, mut covered) = (Vec::new(), self.at);
+        for start in code.find("[ & ]").filter(|&start| start < scope_end) {
+            let Some(body) = body_of(code, start).filter(|_| start > covered) else { continue };
+            covered = code.closing(body);
+            let is_generic = (start..covered).any(|at| is_auto_parameter(code, at));
+            let uses: Vec<_> = (start..covered).filter(|&at| code.word(at) == name).collect();
+            // A view has another `sizeof`, which would change the answer and not fail to compile.
+            let is_plain_use = |&at: &usize| {
+                let is_measured = (1..=3).any(|back| code.before(at, back) == "sizeof");
+                at > body && !is_measured && !is_declared(code, at)
+            };
+            let is_refused = is_generic || self.variable[1..].contains(&true);
+            if is_refused && !uses.is_empty() && uses.iter().all(is_plain_use) {
+                let end = code.tokens[start + 2].start;
+                edits.push((end..end, self.view(name)));
+            }
+        }
+        edits
+    }
+
+    fn view(&self, name: &str) -> String {
+        let item = |depth: usize| format!("{name}{}", "[0]".repeat(depth));
+        let rank = self.variable.len();
+        let strides: String = (1..rank).map(|depth| format!(", sizeof {}", item(depth))).collect();
+        format!("TRIBUNAL_CAPTURE({name} = tribunal::view(&{}{strides})/*TRIBUNAL*/)", item(rank))
+    }
+}
+
+/// The brace that opens the body of the lambda whose captures start at `start`.
+fn body_of(code: &Outline, start: usize) -> Option<usize> {
+    (start..code.tokens.len())
+        .find(|&at| code.word(at) == "{" && code.depths[at] <= code.depths[start])
+}
+
+fn is_auto_parameter(code: &Outline, at: usize) -> bool {
+    code.word(at) == "auto" && code.before(enclosing(code, at), 1) == "]"
+}
+
+/// The innermost bracket around the token at `at`.
+fn enclosing(code: &Outline, at: usize) -> usize {
+    (0..at).rfind(|&open| code.depths[open] < code.depths[at]).unwrap_or(0)
+}
+
+/// Where the statement starts that the token at `at` is directly in.
+fn statement_start(code: &Outline, at: usize) -> usize {
+    let ends = |end: &usize| {
+        code.depths[*end] < code.depths[at]
+            || code.depths[*end] == code.depths[at] && matches!(code.word(*end), ";" | "}")
+    };
+    (0..at).rfind(ends).map_or(0, |end| end + 1)
+}
+
+/// Whether the name at `at` is being declared, as in `long long a, name[n]`.
+fn is_declared(code: &Outline, at: usize) -> bool {
+    let start = statement_start(code, at);
+    let is_in_type = |at: usize| {
+        code.is_word(at) && !NOT_TYPES.contains(&code.word(at))
+            || code.word(at).starts_with(|c: char| c.is_ascii_digit() || "<>:*,".contains(c))
+    };
+    let starts_with_type = code.is_word(start)
+        && is_in_type(start)
+        && (code.is_word(start + 1) || matches!(code.word(start + 1), "<" | ":" | "*"));
+    let follows_type = (code.is_word(at.wrapping_sub(1))
+        || matches!(code.before(at, 1), ">" | "*"))
+        && (start..at).all(is_in_type);
+    code.before(start, 1) != "("
+        && code.before(start, 1) != "["
+        && starts_with_type
+        && (follows_type || code.before(at, 1) == ",")
+}
+
+/// Whether the name at `used` is a macro, or a constant that is set to numbers.
+fn is_constant(code: &Outline, used: usize) -> bool {
+    let name = code.word(used);
+    let is_set = |at: usize| {
+        let mut before = statement_start(code, at)..at;
+        let mut value =
+            (at + 2..code.tokens.len()).take_while(|&at| !matches!(code.word(at), ";" | ","));
+        before.any(|at| code.word(at).starts_with("const")) && value.all(|at| code.word(at) != "(")
+    };
+    code.macros().any(|defined| defined == name) || code.find(&format!("{name} =")).any(is_set)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::program::driver::Language;
+
+    fn is_viewed(declaration: &str, lambda: &str) -> bool {
+        let text =
+            format!("const int N = 9; int g(int n) {{ {declaration}; auto h = [&]{lambda}; }}");
+        !edits(&Outline::new(Language::Cpp, &text)).is_empty()
+    }
+
+    #[test]
+    fn only_captures_that_gxx_refuses_are_changed() {
+        let (plain, generic) = ("(int i) { return i * f[i]; }", "(auto i) { return f[i]; }");
+        assert!(is_viewed("long long f[2][n + 1]", plain));
+        assert!(is_viewed("pair<int, int> f[n][n]", plain));
+        assert!(is_viewed("vector<int> e[n], f[n]", generic));
+        assert!(!is_viewed("int f[n][N]", plain));
+        assert!(!is_viewed("int f[N]", generic));
+        assert!(!is_viewed(
+            "cout << f[n][n]; n *= f[n][n]; if (n > f[n][n]) return f[n][n]",
+            plain
+        ));
+        assert!(!is_viewed("{ int f[n][n]; }", plain));
+        assert!(!is_viewed("int f[n][n]", "() { memset(f, 0, sizeof(f)); }"));
+        assert!(!is_viewed("int f[n][n]", "() { int f = 1; }"));
+    }
+}
