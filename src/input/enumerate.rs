@@ -41,11 +41,6 @@ impl Enumeration {
         }
     }
 
-    /// The size of the inputs that it yields now.
-    pub fn size(&self) -> usize {
-        self.size
-    }
-
     /// The largest size of which every input has been yielded.
     pub fn finished(&self) -> Option<usize> {
         self.finished

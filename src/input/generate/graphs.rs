@@ -99,7 +99,7 @@ fn graph(
     }
     let mut pool = Pool { rules, taken: HashSet::new() };
     if edges.len() < count {
-        edges.iter().for_each(|&edge| drop(pool.admit(edge)));
+        edges.iter().for_each(|&edge| _ = pool.admit(edge));
     }
     let shape = if uniform { 0 } else { rng.below(7) };
     let mut failures = 0;

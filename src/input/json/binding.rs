@@ -124,7 +124,7 @@ impl<'s> Binder<'s> {
                 }
             }
             (Kind::Repeat(repeat), Type::Array(each)) => {
-                drop(self.find(&repeat.body, param, each)?)
+                self.find(&repeat.body, param, each)?;
             }
             _ => {
                 let message =

@@ -45,7 +45,7 @@ impl Shrinker<'_> {
         let position = |leaf: usize| sorted.partition_point(|&value| value < base.leaves[leaf]);
         let (mut first_seen, mut distinct) = (vec![None; sorted.len()], 0..);
         group.iter().for_each(|&leaf| {
-            drop(first_seen[position(leaf)].get_or_insert_with(|| distinct.next().unwrap_or(0)))
+            first_seen[position(leaf)].get_or_insert_with(|| distinct.next().unwrap_or(0));
         });
         let by_appearance = |leaf| {
             domain

@@ -8,6 +8,7 @@ mod failure;
 mod judge;
 mod layout;
 mod listing;
+mod search;
 mod table;
 mod verify;
 
@@ -21,6 +22,7 @@ pub(super) use failure::{counterexample, explanation};
 pub use failure::{failure, findings};
 pub use judge::{conclusion, heading, judge, sandbox_note};
 pub use listing::Listing;
+pub use search::search;
 pub use verify::{verified_problem, verify, verify_summary};
 
 /// A saved report of any command, as that command shows it.

@@ -1,0 +1,107 @@
+//! `tribunal stress`.
+
+pub(super) mod searching;
+
+use std::num::NonZeroU64;
+use std::path::PathBuf;
+use std::time::Duration;
+
+use super::Terminal;
+use super::options::{MachineArgs, ProblemArgs, SolutionArgs};
+use super::outputs::ReportArgs;
+use crate::diagnostic::{Diagnostic, Result};
+use crate::input::Size;
+use crate::results::{Report, Shard};
+use crate::stress::{Options, Subject};
+use crate::units::parse_duration;
+
+const USUAL_DURATION: Duration = Duration::from_secs(10);
+
+/// Search for an input on which a solution fails, shrink it, and save it as a case
+#[derive(Debug, clap::Args)]
+#[command(after_help = "\
+Examples:
+  tribunal stress main.cpp --against brute.py --input 'n: int(1..10^5); a: int(1..10^9)[n]'
+  tribunal stress main.cpp --against brute.py --generator gen.py --for 1m
+  tribunal stress -p two-sum main.rs --exhaustive --max-size 5")]
+pub struct Args {
+    /// A source file or an executable
+    #[arg(value_name = "SOLUTION", required_unless_present = "cmd")]
+    path: Option<PathBuf>,
+    /// Stop after this many tests
+    #[arg(long, value_name = "N")]
+    tests: Option<NonZeroU64>,
+    /// Stop after this long [default: 10s, unless --tests or an exhaustive --max-size ends it]
+    #[arg(long = "for", value_name = "DURATION", value_parser = parse_duration)]
+    duration: Option<Duration>,
+    /// Gives the same inputs again [default: a new one each time]
+    #[arg(long, value_name = "S")]
+    seed: Option<u64>,
+    /// Keep every count and length at or below this
+    #[arg(long, value_name = "N")]
+    max_size: Option<Size>,
+    /// Try every input up to --max-size, smallest first, in the place of random ones
+    #[arg(long)]
+    exhaustive: bool,
+    /// Do not save the counterexample under found/
+    #[arg(long)]
+    no_save: bool,
+    /// Try only this machine's part of the inputs: 2/4
+    #[arg(long, value_name = "I/N")]
+    shard: Option<Shard>,
+    #[command(flatten)]
+    problem: ProblemArgs,
+    #[command(flatten)]
+    solution: SolutionArgs,
+    #[command(flatten)]
+    machine: MachineArgs,
+    #[command(flatten)]
+    reports: ReportArgs,
+}
+
+pub fn run(args: &Args, terminal: &Terminal) -> Result<u8> {
+    args.reports.claim(terminal)?;
+    if let Some(path) = &args.path {
+        std::fs::metadata(path).map_err(|error| Diagnostic::file("read", path, &error))?;
+    }
+    let toolbox = args.machine.open()?;
+    let (_, problem) = args.problem.load(args.path.as_deref(), &toolbox)?;
+    problem.warnings.iter().for_each(|warning| terminal.warn(warning));
+    let subject = Subject {
+        toolbox: &toolbox,
+        problem: &problem,
+        solution: &args.solution.solution(args.path.as_deref(), &problem)?,
+        manner: args.solution.manner(),
+        watcher: &|progress| searching::show_progress(terminal, progress),
+    };
+    let options = args.options();
+    let searched = subject.stress(&options)?;
+    let plan = args
+        .shard
+        .map(|_| format!("exhaustive {}, size {:?}", options.exhaustive, options.max_size));
+    let report =
+        Report { shard: args.shard, plan, ..searching::report("stress", &toolbox, &searched, 1)? };
+    let replay = searching::replay("stress", &problem, &searched.search, None);
+    searching::finish(&report, &searched, replay, &args.reports, terminal)
+}
+
+impl Args {
+    fn options(&self) -> Options {
+        let max_size = self
+            .max_size
+            .and_then(|size| if let Size::AtMost(most) = size { Some(most) } else { None });
+        let has_an_end = self.tests.is_some() || (self.exhaustive && max_size.is_some());
+        // Shards on different machines must agree on the series that they share.
+        let usual_seed =
+            || if self.exhaustive || self.shard.is_some() { 0 } else { searching::fresh_seed() };
+        Options {
+            seed: self.seed.unwrap_or_else(usual_seed),
+            tests: self.tests.map(NonZeroU64::get),
+            duration: self.duration.or((!has_an_end).then_some(USUAL_DURATION)),
+            max_size,
+            exhaustive: self.exhaustive,
+            shard: self.shard,
+            save: !self.no_save,
+        }
+    }
+}

@@ -1,0 +1,80 @@
+//! The result of `stress` or `shrink`.
+
+use std::time::Duration;
+
+use super::Verbosity;
+use super::failure::{counterexample, findings};
+use super::judge::sandbox_note;
+use super::layout::{self, BOLD, DIM, GREEN, Page, YELLOW, paint, safe};
+use crate::results::{Counterexample, Report, Search};
+use crate::text::{count, grouped};
+use crate::units::{Bytes, show_duration};
+
+const INTERRUPTED: u8 = 130;
+
+/// `elapsed` is the time that the tests took, and `replay` a command that shows the failure again.
+pub fn search(
+    report: &Report,
+    elapsed: Duration,
+    replay: Option<&str>,
+    verbosity: Verbosity,
+) -> String {
+    let (mut page, is_loud) = (Page::default(), verbosity > Verbosity::Quiet);
+    let Some(search) = &report.search else { return page.finish() };
+    page.paragraph(&findings(
+        report.findings.iter().filter(|finding| is_loud || finding.exit_code > 0),
+    ));
+    let state = if report.exit_code == INTERRUPTED {
+        paint(YELLOW.bold(), "interrupted: ")
+    } else {
+        String::new()
+    };
+    match &search.counterexample {
+        Some(found) => {
+            let flaky = if found.flaky { "flaky " } else { "" };
+            let mut failure =
+                counterexample(&format!("{}: {flaky}counterexample", search.solution), found);
+            failure.extend(replay.map(|command| format!("replay: {}\n", safe(command))));
+            page.paragraph(&failure);
+            let effort = (report.command == "stress")
+                .then(|| format!("found after {} (seed {})", tests(search, elapsed), search.seed));
+            let parts: Vec<String> = effort.into_iter().chain([shrinking(found)]).collect();
+            page.sentence(
+                &format!("{state}{} ", layout::verdict(found.verdict)),
+                &parts.join(", "),
+            );
+        }
+        None if search.tests == 0 && report.exit_code == 1 => return page.finish(),
+        None => {
+            let rate = grouped((search.tests as f64 / elapsed.as_secs_f64().max(1e-3)) as u64);
+            let seed =
+                if search.exhaustive { String::new() } else { format!(", seed {}", search.seed) };
+            let outcome = paint(GREEN.bold(), "no counterexample");
+            page.line(format!(
+                "{state}{outcome} in {} {}",
+                tests(search, elapsed),
+                paint(DIM, &format!("({rate} tests/s{seed})"))
+            ));
+            if is_loud {
+                page.sentence(&paint(BOLD, "covered: "), &search.coverage);
+            }
+        }
+    }
+    if is_loud && (report.sandbox == "none" || verbosity == Verbosity::Verbose) {
+        page.add(&sandbox_note(&report.sandbox));
+    }
+    page.finish()
+}
+
+fn tests(search: &Search, elapsed: Duration) -> String {
+    format!("{} in {}", count(search.tests, "test"), show_duration(elapsed))
+}
+
+fn shrinking(found: &Counterexample) -> String {
+    let (from, to) = (Bytes::new(found.original_bytes), Bytes::new(found.input.len() as u64));
+    match found.shrink_runs {
+        0 => "not shrunk".to_owned(),
+        runs if from == to => format!("no shorter after {}", count(runs, "run")),
+        runs => format!("shrunk from {from} to {to} in {}", count(runs, "run")),
+    }
+}

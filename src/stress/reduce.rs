@@ -1,0 +1,273 @@
+//! From a failing input to the smallest one that ordinary runs confirm.
+
+use std::time::{Duration, Instant};
+
+use super::arena::{Arena, Evidence, Examined};
+use super::sample::Sample;
+use super::tester::{Care, Tester, Trouble};
+use super::{Progress, Watcher};
+use crate::diagnostic::{Diagnostic, Fault, Result};
+use crate::input::{Answer, shrink_text};
+use crate::process::{Blob, RunLimits};
+use crate::verdict::Verdict;
+
+/// Shrinking ends after this long, or after this long without a gain.
+const LONGEST: Duration = Duration::from_secs(60);
+const FRUITLESS: Duration = Duration::from_secs(10);
+/// A run that takes this much longer than starting does is taken to hang, until that is checked.
+const HANG: Duration = Duration::from_millis(60);
+/// How long is spent on that guess, which is wrong of a solution that is only slow.
+const HANG_SEARCH: Duration = Duration::from_secs(3);
+/// How many more inputs of a generator are looked at, and for how long, where none may be cut.
+const MORE_INPUTS: u64 = 400;
+const MORE_TIME: Duration = Duration::from_secs(2);
+/// A result is run again to see whether it always fails: at most this often, and about this long.
+const REPEATS: usize = 16;
+const REPEATING: Duration = Duration::from_millis(250);
+
+pub struct Reducer<'a> {
+    arena: &'a Arena<'a>,
+    watcher: Watcher<'a>,
+    /// The generator's seed from which to look for smaller inputs.
+    seed: u64,
+    pub best: Evidence,
+    pub tries: u64,
+    pub flaky: bool,
+    pub warnings: Vec<Diagnostic>,
+}
+
+/// One attempt at shrinking.
+struct Pass<'a> {
+    tester: Tester<'a>,
+    deadline: Instant,
+    gained: Instant,
+    /// The shortest input that was too hard for the reference.
+    too_hard: usize,
+    error: Option<Diagnostic>,
+    ran_out_of_time: bool,
+}
+
+impl<'a> Reducer<'a> {
+    pub fn new(arena: &'a Arena<'a>, watcher: Watcher<'a>, seed: u64, found: Evidence) -> Self {
+        Self { arena, watcher, seed, best: found, tries: 0, flaky: false, warnings: Vec::new() }
+    }
+
+    /// On an error, such as an interrupt, `best` is the smallest so far.
+    pub fn reduce(&mut self) -> Result<()> {
+        let (original, limits) = (self.best.clone(), self.arena.limits);
+        if original.outcome.verdict() == Verdict::TimeLimit {
+            return self.reduce_timeout(&original);
+        }
+        for is_fresh in [false, true] {
+            if self.shrink(limits, is_fresh, LONGEST)? {
+                self.warnings.push(Diagnostic::usage(
+                    "shrinking ran out of time, so a smaller input may fail too",
+                ));
+            }
+            if self.confirm(REPEATS)? {
+                return Ok(());
+            }
+            // What quick runs led to passes in ordinary ones, so they are of no use here.
+            let was_ordinary = std::mem::replace(&mut self.best, original.clone()).is_ordinary;
+            if was_ordinary {
+                break;
+            }
+        }
+        self.confirm(REPEATS)?;
+        self.flaky = true;
+        Ok(())
+    }
+
+    /// Each failing try costs the time limit, so a far shorter one is tried first. That finds the
+    /// cause of a hang. A solution that is only slow is shrunk a little, and left well over the limit.
+    fn reduce_timeout(&mut self, original: &Evidence) -> Result<()> {
+        let limits = self.arena.limits;
+        let with_time = |cpu: Duration| RunLimits {
+            cpu,
+            wall: limits.wall.mul_f64(cpu.div_duration_f64(limits.cpu)),
+            ..limits
+        };
+        let starting =
+            if matches!(self.arena.solution.language.as_str(), "c" | "cpp" | "rust" | "go") {
+                1
+            } else {
+                4
+            };
+        let hang = with_time((HANG * starting).min(limits.cpu));
+        let was_cut_short = self.shrink(hang, false, HANG_SEARCH)?;
+        let is_smaller = self.best.input.len() < original.input.len();
+        if is_smaller && self.confirm(1)? {
+            let confirmed = self.best.clone();
+            if was_cut_short
+                && self
+                    .shrink(hang, false, FRUITLESS)
+                    .and_then(|_| self.confirm(1))
+                    .is_ok_and(|holds| !holds)
+            {
+                self.best = confirmed;
+            }
+            return self.arena.judge.toolbox.sandbox.check_cancelled();
+        }
+        self.best = original.clone();
+        if original.input.len() > 100 {
+            self.shrink(with_time(limits.cpu * 3 / 2), true, limits.cpu * 2)?;
+        }
+        if !self.confirm(1)? {
+            (self.best, self.flaky) = (original.clone(), true);
+        }
+        Ok(())
+    }
+
+    /// Replaces `best` with the simplest input found that fails alike. True if time ran out.
+    fn shrink(&mut self, limits: RunLimits, is_fresh: bool, time: Duration) -> Result<bool> {
+        let (problem, input) = (self.arena.judge.problem, self.best.input.clone());
+        let mut tester =
+            Tester::new(self.arena, limits, self.best.outcome.verdict() == Verdict::WrongAnswer);
+        tester.is_fresh |= is_fresh || self.best.outcome.verdict() == Verdict::MemoryLimit;
+        let now = Instant::now();
+        let mut pass = Pass {
+            tester,
+            deadline: now + time,
+            gained: now,
+            too_hard: usize::MAX,
+            error: None,
+            ran_out_of_time: false,
+        };
+        let described = problem
+            .input
+            .as_ref()
+            .and_then(|description| Some((description, description.read("", &input).ok()?)));
+        let mut test = |text: &[u8]| self.answer(&mut pass, text.to_vec().into());
+        if let Some((description, values)) = described {
+            description.shrink(&values, &mut test);
+        } else if !problem.validators.is_empty() {
+            shrink_text(&input, &mut test);
+        } else if problem.generator.is_some() {
+            self.sift(&mut pass)?;
+        }
+        pass.error.map_or(Ok(pass.ran_out_of_time), Err)
+    }
+
+    /// Nothing tells whether a cut input is valid, so this looks for a shorter one from the generator.
+    fn sift(&mut self, pass: &mut Pass) -> Result<()> {
+        let started = Instant::now();
+        for offset in (0..MORE_INPUTS).take_while(|_| started.elapsed() < MORE_TIME) {
+            let input = self.arena.judge.run_generator(self.seed.wrapping_add(offset))?;
+            if input.len() < self.best.input.len() && self.answer(pass, input) == Answer::Stop {
+                break;
+            }
+        }
+        Ok(())
+    }
+
+    fn answer(&mut self, pass: &mut Pass, input: Blob) -> Answer {
+        pass.ran_out_of_time = Instant::now() > pass.deadline || pass.gained.elapsed() > FRUITLESS;
+        if pass.ran_out_of_time {
+            return Answer::Stop;
+        }
+        match self.try_input(pass, input) {
+            Ok(true) => Answer::Fails,
+            Ok(false) => Answer::Passes,
+            Err(error) if error.fault() == Fault::Interrupted => {
+                pass.error = Some(error);
+                Answer::Stop
+            }
+            // The counterexample stands, whatever the problem's own programs make of other inputs.
+            Err(error) => {
+                self.warnings.truncate(0);
+                self.warnings.push(error.context("while shrinking"));
+                Answer::Passes
+            }
+        }
+    }
+
+    fn try_input(&mut self, pass: &mut Pass, input: Blob) -> Result<bool> {
+        let length = input.len();
+        if (length >= pass.too_hard && length > self.best.input.len() / 100 + 50)
+            || self.arena.judge.objection(&input)?.is_some()
+        {
+            return Ok(false);
+        }
+        self.tries += 1;
+        (self.watcher)(Progress::Shrinking { bytes: self.best.input.len(), tries: self.tries });
+        match pass.tester.test(&[Sample::of_text(input)], Care::default())?.1 {
+            Some(Trouble::Fails(evidence))
+                if evidence.outcome.verdict() == self.best.outcome.verdict() =>
+            {
+                // Many tests in one input only show where to look.
+                if self.tests_in(&evidence.input) <= self.tests_in(&self.best.input) {
+                    (self.best, pass.gained) = (*evidence, Instant::now());
+                }
+                Ok(true)
+            }
+            Some(Trouble::TooHard) => {
+                pass.too_hard = pass.too_hard.min(length);
+                Ok(false)
+            }
+            _ => Ok(false),
+        }
+    }
+
+    fn tests_in(&self, input: &[u8]) -> usize {
+        let description =
+            self.arena.judge.problem.input.as_ref().filter(|description| description.has_tests());
+        description
+            .and_then(|description| Some(description.tests_in(&description.read("", input).ok()?)))
+            .unwrap_or(1)
+    }
+
+    /// Makes ordinary runs of `best`, at most `most`. Says whether one failed, and notes if one passed.
+    fn confirm(&mut self, most: usize) -> Result<bool> {
+        let (started, input) = (Instant::now(), self.best.input.clone());
+        let (mut answer, mut failed, mut passed) = (self.best.answer.clone(), None, false);
+        for run in 0..most {
+            if run > 1 && started.elapsed() > REPEATING * if failed.is_some() { 1 } else { 8 } {
+                break;
+            }
+            let first = (run == 0).then(|| self.with_fresh_answer(&input)).transpose()?.flatten();
+            match first
+                .map_or_else(|| self.arena.run(&input, answer.clone(), self.arena.limits), Ok)?
+            {
+                Examined::Fails(evidence) => {
+                    answer.clone_from(&evidence.answer);
+                    failed.get_or_insert(evidence);
+                }
+                Examined::Passes(given) => (answer, passed) = (given, true),
+                Examined::TooHard => {}
+            }
+        }
+        let Some(evidence) = failed else { return Ok(false) };
+        (self.best, self.flaky) = (*evidence, passed);
+        Ok(true)
+    }
+
+    /// Runs both programs, where the reference can answer. It must give the answer that it gave before.
+    fn with_fresh_answer(&mut self, input: &Blob) -> Result<Option<Examined>> {
+        let is_wrong = self.best.outcome.verdict() == Verdict::WrongAnswer;
+        let examined = match self.arena.examine(input, is_wrong) {
+            Err(error) if error.fault() == Fault::Harness && !is_wrong => return Ok(None),
+            Ok(Examined::TooHard) => return Ok(None),
+            examined => examined?,
+        };
+        let (judge, earlier) = (self.arena.judge, self.best.answer.as_ref().filter(|_| is_wrong));
+        if let (Examined::Passes(Some(answer)), Some(earlier), None) =
+            (&examined, earlier, &judge.problem.checker)
+            && judge
+                .check(&judge.trial_of(input.clone(), Some(answer.clone())), earlier)?
+                .verdict
+                .is_failure()
+        {
+            let name = self.arena.reference_name().unwrap_or_default();
+            let error = Diagnostic::harness(format!(
+                "the reference {name} does not give the answer that was expected before"
+            ));
+            return Err(super::arena::on_input(
+                error.with_help(
+                    "make the reference do the same each time; the solution is not at fault",
+                ),
+                input,
+            ));
+        }
+        Ok(Some(examined))
+    }
+}
