@@ -20,6 +20,7 @@ mod text;
 mod units;
 mod verdict;
 mod verify;
+mod workers;
 mod yaml;
 
 pub use cli::run_command_line;

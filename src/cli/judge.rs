@@ -71,11 +71,17 @@ impl Args {
         first: Vec<String>,
         terminal: &Terminal,
     ) -> Result<Report> {
+        if !problem.unbuilt.is_empty() {
+            terminal.status("building the package's tests");
+        } else if problem.timing.as_ref().is_some_and(|timing| timing.inferred) {
+            terminal.status("timing the accepted solutions, for the time limit");
+        }
         judge::prepare(toolbox, &mut problem)?;
         problem.warnings.iter().for_each(|warning| terminal.warn(warning));
         if problem.cases.is_empty() {
             return Err(location.no_cases(&problem));
         }
+        let all_cases = problem.cases.len();
         select(&mut problem.cases, &self.cases)?;
         warn_of_small_stack(toolbox, &problem, terminal);
         let judge = Judge::new(toolbox, &problem);
@@ -84,13 +90,17 @@ impl Args {
             .map(|solution| Entrant::new(&judge, solution, self.solution.manner()))
             .collect::<Result<Vec<_>>>()?;
         let view = View::new(terminal, &problem, &entrants);
-        let judged = suite::run(
+        let mut judged = suite::run(
             &judge,
             &entrants,
             &problem.cases,
             &Plan { fail_fast: self.fail_fast, first, ..Plan::default() },
             &view,
         )?;
+        // A subtask would pass on the cases that were chosen.
+        for result in judged.results.iter_mut().filter(|_| problem.cases.len() < all_cases) {
+            (result.score, result.max_score, result.groups) = (None, None, Vec::new());
+        }
         let report = suite::report(&judge, judged)?;
         view.finish(&report);
         self.reports.write(&report, terminal)?;

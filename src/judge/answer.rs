@@ -36,7 +36,11 @@ impl Judge<'_> {
             let problem = self.problem;
             let shape =
                 (problem.notation, &problem.function, &problem.input_file, &problem.output_file);
-            let description: Option<&str> = None; // INPUT
+            let description = problem
+                .input
+                .as_ref()
+                .filter(|_| problem.function.is_some())
+                .map(|input| input.text());
             Ok(Key::of("answers")
                 .parts(program.into_iter().flatten())
                 .value(&shape)

@@ -28,7 +28,7 @@ pub(super) fn add(judge: &Judge<'_>, program: &Program, outcome: &mut Outcome) {
         (crashed || outcome.verdict() == Verdict::WrongAnswer).then(|| containment(program, &stderr, level)).flatten(),
         idle.then(|| "it was waiting, not computing: look for a sleep or a deadlock".to_owned()),
         (crashed && native && matches!(usage.exit, Exit::Signal(_))).then(|| "--debug shows the line of the crash".to_owned()),
-        stderr.contains("RecursionError").then(|| "Python stops at a depth of 1,000: call sys.setrecursionlimit".to_owned()),
+        (!program.is_function && stderr.contains("RecursionError")).then(|| "Python stops at a depth of 1,000: call sys.setrecursionlimit".to_owned()),
         judge.toolbox.sandbox.stack_limit().filter(|most| segfault && *most < judge.problem.limits.memory).map(|most| {
             format!("the stack is limited to {most} here; `ulimit -H -s` shows the limit that the shell was given")
         }),

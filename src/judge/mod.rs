@@ -123,7 +123,12 @@ impl<'a> Judge<'a> {
 
     /// The problem's limits, as they apply to `program`.
     pub fn limits_of(&self, program: &Program) -> RunLimits {
-        run_limits(self.problem.limits, program.allowance, program.debug)
+        let mut limits = self.problem.limits;
+        if program.is_function {
+            // Its result travels in a form that is larger than text.
+            limits.output = limits.output.max(Limits::default().output);
+        }
+        run_limits(limits, program.allowance, program.debug)
     }
 
     /// Reads a case's files.
@@ -165,6 +170,9 @@ impl<'a> Judge<'a> {
                     && outcome.ruling.verdict != Verdict::JudgeError =>
             {
                 hints::add(self, program, &mut outcome);
+                if program.is_function {
+                    function::show_call(self, trial, &mut outcome)?;
+                }
                 Ok(outcome)
             }
             other => other,

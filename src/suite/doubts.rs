@@ -24,7 +24,7 @@ fn doubts(judge: &Judge<'_>, results: &[SolutionResult]) -> Result<Vec<Finding>>
     // A validator has to be built and run, so it is asked only about cases that failed.
     let doubted: Vec<&Case> = if problem.validators.is_empty() {
         let is_generated = |case: &&Case| matches!(&case.input, Data::File(path) if path.starts_with(judge.toolbox.cache.root()));
-        cases.iter().filter(|case| !is_generated(case)).collect() // INPUT
+        cases.iter().filter(|case| problem.input.is_some() && !is_generated(case)).collect()
     } else {
         let failed: Vec<&str> = results
             .iter()

@@ -3,7 +3,6 @@
 mod board;
 mod doubts;
 mod gate;
-mod workers;
 
 use std::sync::{Arc, Mutex, PoisonError};
 
@@ -16,10 +15,10 @@ use crate::results::{CaseResult, Finding, LimitsUsed, SolutionResult};
 use crate::text;
 use crate::units::millis;
 use crate::verdict::Verdict;
+pub use crate::workers::{in_parallel, map_in_parallel};
 use board::Board;
 pub use doubts::report;
 use gate::Gate;
-pub use workers::{in_parallel, map_in_parallel};
 
 /// A solution that has been read and is to be judged.
 #[derive(Debug, Clone)]
@@ -192,6 +191,9 @@ fn attempt(
     case: &Case,
     plan: &Plan,
 ) -> Result<CaseResult> {
+    if let Some(result) = judge.measured(program, case) {
+        return Ok(result);
+    }
     let mut trial = judge.trial(case)?;
     let limits = entrant.limits;
     let mut outcome = judge.judge(

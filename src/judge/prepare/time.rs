@@ -12,9 +12,9 @@ use crate::problem::{Case, Limits, Problem, Side, Solution};
 use crate::process::Breach;
 use crate::program::{Built, Program, Recipe, Toolbox};
 use crate::results::CaseResult;
-use crate::suite::map_in_parallel;
 use crate::units::{millis, show_duration};
 use crate::verdict::Verdict;
+use crate::workers::map_in_parallel;
 
 const TIMES: &str = "times";
 /// A solution that takes longer than this is taken never to end.

@@ -8,8 +8,8 @@ use crate::diagnostic::{Diagnostic, Result};
 use crate::judge::{Judge, show_source};
 use crate::problem::{Data, Problem, Unbuilt};
 use crate::program::Toolbox;
-use crate::suite::map_in_parallel;
 use crate::text;
+use crate::workers::map_in_parallel;
 
 const INPUTS: &str = "tests";
 /// The sandbox brings only so many files back from one run.

@@ -55,7 +55,7 @@ languages:
     compiler: go
     version: version
     locate: env GOROOT
-    compile: "{compiler} build {flags} -trimpath -o {binary} {sources}"
+    compile: "{compiler} build -gcflags=-trimpath={out}/src {flags} -o {binary} {sources}"
     environment:
       GOCACHE: "{tool_cache}"
       GOTOOLCHAIN: local
@@ -118,6 +118,14 @@ languages:
     memory_allowance: 64MiB
     imports: javascript
     out_of_memory: [JavaScript heap out of memory, Array buffer allocation failed]
+
+  ruby:
+    extensions: [rb]
+    interpreter: ruby
+    locate: [-e, puts RbConfig.ruby]
+    compile: "{interpreter} -c {source}"
+    run: "{interpreter} {flags} {source}"
+    out_of_memory: [NoMemoryError]
 
   shell:
     extensions: [sh, bash]

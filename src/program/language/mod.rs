@@ -19,7 +19,7 @@ pub const CONFIG_FILE: &str = "tribunal.yaml";
 #[rustfmt::skip]
 const OTHER_LANGUAGES: &[&str] = &[
     "adb", "cl", "clj", "cob", "cr", "cs", "d", "dart", "dpr", "erl", "ex", "f90", "fs", "groovy", "hs", "jl", "kt",
-    "lisp", "lua", "m", "ml", "nim", "pas", "php", "pl", "pm", "py2", "r", "rb", "rkt", "scala", "swift", "ts", "vb", "zig",
+    "lisp", "lua", "m", "ml", "nim", "pas", "php", "pl", "pm", "py2", "r", "rkt", "scala", "swift", "ts", "vb", "zig",
 ];
 
 /// How to build and run one language. `docs/languages.md` describes each field.

@@ -201,9 +201,15 @@ impl Toolbox {
         let mut substitutes = preferred
             .filter(|(usual, _)| *usual == language.name)
             .filter_map(|(_, other)| config.get(other));
-        Ok(Some(Arc::clone(
-            substitutes.find(|other| self.installed(other).is_ok()).unwrap_or(language),
-        )))
+        let chosen = substitutes.find(|other| self.installed(other).is_ok()).unwrap_or(language);
+        // A language that is `like` another claims no extension, but its sources have that one's.
+        Ok(Some(match config.get(&chosen.family).filter(|_| chosen.extensions.is_empty()) {
+            Some(family) => Arc::new(Language {
+                extensions: family.extensions.clone(),
+                ..Language::clone(chosen)
+            }),
+            None => Arc::clone(chosen),
+        }))
     }
 
     fn compiled(
