@@ -5,6 +5,7 @@ mod check;
 mod domain;
 mod enumerate;
 mod expr;
+mod extent;
 mod generate;
 mod given;
 mod graph;

@@ -6,6 +6,7 @@ mod inert;
 mod json;
 mod junit;
 mod markdown;
+pub mod profile;
 mod sections;
 pub mod text;
 mod troubles;

@@ -3,5 +3,5 @@
 mod companion;
 mod scaffold;
 
-pub use companion::{Arrival, Task};
-pub use scaffold::{Written, init, new_problem};
+pub use companion::Task;
+pub use scaffold::{init, new_problem};

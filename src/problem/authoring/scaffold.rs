@@ -82,7 +82,7 @@ pub fn new_problem(workspace: &Path, id: &str) -> Result<Written> {
     let mut written = Written::default();
     let has_cases = cases.exists() || crate::problem::native::has_cases(&folder);
     make_folder(&folder.join(SOLUTIONS))?;
-    let spec = include_str!("templates/spec.yaml").replace("{{name}}", &yaml::quoted(id));
+    let spec = include_str!("templates/problem-spec.yaml").replace("{{name}}", &yaml::quoted(id));
     written.add(folder.join(SPEC), spec.as_bytes())?;
     if !has_cases {
         written.add(cases.join("samples.yaml"), include_bytes!("templates/samples.yaml"))?;

@@ -8,6 +8,7 @@ mod failure;
 mod judge;
 mod layout;
 mod listing;
+mod profile;
 mod search;
 mod table;
 mod verify;
@@ -22,6 +23,7 @@ pub(super) use failure::{counterexample, explanation};
 pub use failure::{failure, findings};
 pub use judge::{conclusion, heading, judge, sandbox_note};
 pub use listing::Listing;
+pub use profile::profile;
 pub use search::search;
 pub use verify::{verified_problem, verify, verify_summary};
 

@@ -1,0 +1,111 @@
+//! A profile as one HTML page, with plots in SVG and no script.
+
+use std::io::{self, Write};
+
+use super::{CAVEAT, findings, meaning_of_n, memory, size, stop, time};
+use crate::profile::{Fit, Point, Profile};
+use crate::verdict::Verdict;
+
+const WIDTH: f64 = 560.0;
+const HEIGHT: f64 = 320.0;
+/// Room for the labels of the axes: left, top, right, bottom.
+const MARGIN: [f64; 4] = [70.0, 14.0, 22.0, 30.0];
+
+pub fn write_html(profile: &Profile, out: &mut dyn Write) -> io::Result<()> {
+    let finding =
+        |(label, text): (&str, String)| format!("<dt>{label}</dt><dd>{}</dd>\n", html(&text));
+    let row = |point: &Point| {
+        let cells = [
+            size(point.n),
+            time(point.cpu_ms),
+            memory(point.memory_kib as f64),
+            stop(point).into(),
+        ];
+        format!("<tr><td>{}</td></tr>\n", cells.join("</td><td>"))
+    };
+    let limits = profile.limits;
+    let tone = if profile.largest.verdict == Verdict::Accepted { "good" } else { "slow" };
+    // The template is split once, so that nothing put into it is searched for slots.
+    for (at, piece) in include_str!("page.html").split("@@").enumerate() {
+        let text = match piece {
+            _ if at % 2 == 0 => piece.to_owned(),
+            "style" => include_str!("../html/page.css").to_owned(),
+            "title" => html(&format!("{} on {}", profile.solution, profile.problem)),
+            "tone" => tone.to_owned(),
+            "findings" => findings(profile).map(finding).concat(),
+            "time" => plot(profile, &profile.time, |it| it.cpu_ms, limits.time_ms, time),
+            "memory" => plot(
+                profile,
+                &profile.memory,
+                |it| it.memory_kib as f64,
+                limits.memory_kib as f64,
+                memory,
+            ),
+            "rows" => profile.points.iter().map(row).collect(),
+            _ => format!("{}. {CAVEAT}", meaning_of_n(profile)),
+        };
+        out.write_all(text.as_bytes())?;
+    }
+    Ok(())
+}
+
+fn html(text: &str) -> String {
+    crate::text::escape(text.as_bytes())
+        .replace('&', "&amp;")
+        .replace('<', "&lt;")
+        .replace('>', "&gt;")
+}
+
+/// Both axes are logarithmic. The curve goes on to the largest input, or out of the picture.
+fn plot(
+    profile: &Profile,
+    fit: &Fit,
+    value: fn(&Point) -> f64,
+    limit: f64,
+    show: fn(f64) -> String,
+) -> String {
+    let [left, top, right, bottom] = MARGIN;
+    let (first, last) =
+        (profile.points.first().map_or(1, |it| it.n) as f64, profile.largest.point.n as f64);
+    let low = fit.start_up.max(limit / 1e6) / 2.0;
+    let high = profile.points.iter().map(value).fold(limit, f64::max) * 2.5;
+    let x = |n: f64| left + (n / first).ln() / (last / first).ln() * (WIDTH - left - right);
+    let y = |it: f64| top + (high / it.max(low)).ln() / (high / low).ln() * (HEIGHT - top - bottom);
+    let rule = |class: &str, at: f64| {
+        format!(
+            r#"<line class="{class}" x1="{left}" x2="{}" y1="{at:.1}" y2="{at:.1}"/>"#,
+            WIDTH - right
+        )
+    };
+    let label = |x: f64, y: f64, anchor: &str, text: &str| {
+        format!(r#"<text x="{x:.1}" y="{y:.1}" text-anchor="{anchor}">{text}</text>"#)
+    };
+    let mut svg = format!(r#"<svg viewBox="0 0 {WIDTH} {HEIGHT}" role="img">"#);
+    let step = if high / low > 2000.0 { 10.0f64 } else { 4.0 };
+    for level in (-8..8).map(|power| limit * step.powi(power)).filter(|it| (low..high).contains(it))
+    {
+        svg += &(rule("grid", y(level)) + &label(left - 6.0, y(level) + 4.0, "end", &show(level)));
+    }
+    let powers = (0..39).step_by(1 + last.log10() as usize / 8);
+    for power in powers.filter(|&power| (first..=last).contains(&10f64.powi(power))) {
+        let text = if power < 6 { size(10u128.pow(power as u32)) } else { format!("1e{power}") };
+        svg += &label(x(10f64.powi(power)), HEIGHT - 10.0, "middle", &text);
+    }
+    svg += &(rule("limit", y(limit)) + &label(left + 4.0, y(limit) - 5.0, "start", "limit"));
+    let sizes = (0..=400).map(|step| first * (last / first).powf(f64::from(step) / 400.0));
+    let curve = sizes.map(|n| (n, fit.start_up + fit.added(n))).take_while(|&(_, it)| it <= high);
+    let curve: String = curve.map(|(n, it)| format!("{:.1},{:.1} ", x(n), y(it))).collect();
+    svg += &format!(r#"<polyline points="{curve}"/>"#);
+    for point in &profile.points {
+        svg += &format!(
+            r#"<circle class="{}" cx="{:.1}" cy="{:.1}" r="3.5"><title>n = {}: {} {}</title></circle>"#,
+            if point.stopped.is_some() { "stopped" } else { "run" },
+            x(point.n as f64),
+            y(value(point)),
+            size(point.n),
+            show(value(point)),
+            stop(point),
+        );
+    }
+    svg + "</svg>"
+}

@@ -1,0 +1,62 @@
+//! A profile, with its runs plotted as bars.
+
+use super::Verbosity;
+use super::layout::{BOLD, CYAN, DIM, GREEN, Page, YELLOW, left, paint, right, safe};
+use crate::profile::{Point, Profile};
+use crate::report::profile::{CAVEAT, findings, meaning_of_n, memory, size, stop, time};
+use crate::verdict::Verdict;
+
+const TIME_BAR: usize = 24;
+const MEMORY_BAR: usize = 12;
+
+pub fn profile(profile: &Profile, verbosity: Verbosity) -> String {
+    let mut page = Page::default();
+    if verbosity > Verbosity::Quiet {
+        let (solution, problem) = (safe(&profile.solution), safe(&profile.problem));
+        page.line(format!("{} on {problem} · {}", paint(BOLD, &solution), meaning_of_n(profile)));
+        page.line("");
+        plot(profile, verbosity, &mut page);
+        page.line("");
+    }
+    let tone = if profile.largest.verdict == Verdict::Accepted { GREEN } else { YELLOW };
+    for ((label, text), style) in findings(profile).into_iter().zip([BOLD, BOLD, tone.bold()]) {
+        page.sentence(&left(&paint(style, label), 9), &text);
+    }
+    if verbosity > Verbosity::Quiet {
+        page.line("");
+        page.line(paint(DIM, CAVEAT));
+    }
+    page.finish()
+}
+
+fn plot(profile: &Profile, verbosity: Verbosity, page: &mut Page) {
+    const MOST_ROWS: usize = 14;
+    let points = &profile.points;
+    let most_ms = points.iter().map(|point| point.cpu_ms).fold(0.0, f64::max);
+    let most_kib = points.iter().map(|point| point.memory_kib).max().unwrap_or(0);
+    let sizes = points.last().map_or(1, |point| size(point.n).len()) + 2;
+    let heading = [right("n", sizes), right("time", 9), right("memory", TIME_BAR + 11)];
+    page.line(paint(DIM, &heading.concat()));
+    // The smallest sizes all cost the same, so the first stands for them.
+    let hidden =
+        if verbosity == Verbosity::Verbose { 0 } else { points.len().saturating_sub(MOST_ROWS) };
+    for point in points.iter().take(1).chain(points.iter().skip(1 + hidden)) {
+        let Point { n, cpu_ms, memory_kib, .. } = *point;
+        page.line(format!(
+            "{}{} {}{} {} {}",
+            right(&size(n), sizes),
+            right(&time(cpu_ms), 9),
+            left(&paint(CYAN, &bar(cpu_ms / most_ms, TIME_BAR)), TIME_BAR),
+            right(&memory(memory_kib as f64), 10),
+            paint(DIM, &bar(memory_kib as f64 / most_kib as f64, MEMORY_BAR)),
+            paint(YELLOW, stop(point)),
+        ));
+    }
+}
+
+/// `share` of `columns`, to an eighth of a column.
+fn bar(share: f64, columns: usize) -> String {
+    const ENDS: [&str; 8] = ["", "▏", "▎", "▍", "▌", "▋", "▊", "▉"];
+    let eighths = ((share * (columns * 8) as f64).round() as usize).clamp(1, columns * 8);
+    "█".repeat(eighths / 8) + ENDS[eighths % 8]
+}
