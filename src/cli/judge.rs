@@ -11,8 +11,10 @@ use crate::judge::{self, Judge};
 use crate::problem::{Case, Location, PathGlob, Problem};
 use crate::program::Toolbox;
 use crate::report::text::{self, CaseList};
-use crate::results::{CaseResult, Report};
+use crate::results::{CaseResult, Report, SolutionResult};
 use crate::suite::{self, Entrant, Observer, Plan};
+use crate::text::{escape, shell_word, show_path};
+use crate::verdict::Verdict;
 
 /// Run solutions on a problem's cases and give verdicts
 #[derive(Debug, clap::Args)]
@@ -101,10 +103,28 @@ impl Args {
         for result in judged.results.iter_mut().filter(|_| problem.cases.len() < all_cases) {
             (result.score, result.max_score, result.groups) = (None, None, Vec::new());
         }
+        self.suggest_shrinking(&problem, &mut judged.results);
         let report = suite::report(&judge, judged)?;
         view.finish(&report);
         self.reports.write(&report, terminal)?;
         Ok(report)
+    }
+
+    /// Tells each solution whose deciding failure is too large to read how to get a small one.
+    fn suggest_shrinking(&self, problem: &Problem, results: &mut [SolutionResult]) {
+        const READABLE_BYTES: u64 = 300;
+        let word = |path: &PathBuf| shell_word(&show_path(path));
+        let commands = self.solution.cmd.iter().map(|command| format!("--cmd {}", shell_word(command)));
+        let chosen = self.problem.problem.iter().map(|name| format!(" -p {}", word(name))).collect::<String>();
+        let lacks = if problem.input.is_none() && problem.validators.is_empty() { ", given --input or --validator" } else { "" };
+        for (solution, result) in self.solutions.iter().map(word).chain(commands).zip(results) {
+            let failure = result.cases.iter_mut().find(|case| case.verdict.is_failure());
+            let Some(case) = failure.filter(|case| case.verdict != Verdict::JudgeError) else { continue };
+            if let Some(detail) = case.detail.as_mut().filter(|detail| detail.input_bytes > READABLE_BYTES) {
+                let command = format!("tribunal shrink {solution} {}{chosen}", shell_word(&case.name));
+                detail.hints.push(format!("`{}` cuts this input down{lacks}", escape(command.as_bytes())));
+            }
+        }
     }
 }
 

@@ -7,7 +7,7 @@
 //!
 //! ```text
 //! judge ── socket ── helper ── the run, in a process group of its own
-//!   │                  └─ every 5 ms: CPU, memory, threads, output and files, over the whole tree
+//!   │                  └─ every few ms: CPU, memory, threads, output and files, over the whole tree
 //!   └─ in-memory files for stdin, stdout and stderr, passed over the socket
 //! ```
 //!

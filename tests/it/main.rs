@@ -4,6 +4,7 @@ mod ci;
 mod daily;
 mod functions;
 mod judging;
+mod layers;
 mod packages;
 mod running;
 mod scene;

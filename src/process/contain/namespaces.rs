@@ -67,7 +67,6 @@ fn unshare() -> Result<(), Refusal> {
 fn become_first_process() -> io::Result<()> {
     // SAFETY: a helper has one thread.
     let Some(first) = Pid::from_raw(checked(unsafe { libc::fork() }.into())? as i32) else {
-        rustix::process::setsid()?;
         return Ok(rustix::process::set_parent_process_death_signal(Some(Signal::KILL))?);
     };
     // SAFETY: this process only waits from here on, and the judge must see its socket close

@@ -154,7 +154,7 @@ impl<'a> Helper<'a> {
 /// Drops what the judge's own parent handed down, and sets the limits that all runs inherit.
 fn detach() {
     // Each of these fails only where there is nothing to change or no way to.
-    let _ = rustix::process::setsid();
+    let _ = leave_the_terminal();
     tree::close_inherited_files();
     rustix::process::umask(rustix::fs::Mode::from_raw_mode(0o022));
     // A finite stack limit would also be the size of every thread's stack.
@@ -164,4 +164,13 @@ fn detach() {
     }
     // One byte, unlike none, also stops a core dump that is piped to a crash reporter.
     let _ = setrlimit(Resource::Core, Rlimit { current: Some(1), maximum: Some(1) });
+}
+
+/// Puts this process out of the reach of Ctrl-C. Linux gives each session an equal share of the
+/// processor, so a judge that was started with `nice` keeps its session and takes only a group.
+fn leave_the_terminal() -> io::Result<()> {
+    if rustix::process::getpriority_process(None)? > 0 {
+        return Ok(rustix::process::setpgid(None, None)?);
+    }
+    Ok(rustix::process::setsid().map(drop)?)
 }

@@ -47,6 +47,10 @@ impl Scratch {
         &self.path
     }
 
+    pub fn is_a_compilers(&self) -> bool {
+        self.also_counted.is_some()
+    }
+
     pub fn is_capped(&self) -> bool {
         self.mounted
     }

@@ -3,7 +3,7 @@
 use std::fs;
 use std::io::Read;
 use std::os::unix::fs::MetadataExt;
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 use rustix::process::Pid;
 
@@ -16,7 +16,8 @@ pub struct Tree {
     members: Vec<(i32, Duration)>,
     /// The same for those that are gone. A parent that ignores SIGCHLD hides them from `wait4`.
     departed: Duration,
-    samples: u32,
+    /// When memory may next be measured exactly just for the figure.
+    next_exact: Instant,
 }
 
 /// The fields of `/proc/PID/stat` that matter here.
@@ -124,7 +125,7 @@ fn proportional_bytes(pid: i32) -> Option<u64> {
 
 impl Tree {
     pub fn new(_leader: Pid) -> Self {
-        Self { members: Vec::new(), departed: Duration::ZERO, samples: 0 }
+        Self { members: Vec::new(), departed: Duration::ZERO, next_exact: Instant::now() }
     }
 
     /// `reaped` is the CPU time of the processes that the helper has waited for.
@@ -172,6 +173,7 @@ impl Tree {
         }
         let waited =
             Duration::from_millis(waited_ticks * 1000 / rustix::param::clock_ticks_per_second());
+        sample.processes = members.len();
         sample.cpu = self.total_cpu(members, reaped + waited);
         sample.memory = self.total_memory(&resident, memory_limit);
         sample
@@ -194,10 +196,10 @@ impl Tree {
 
     /// Forked processes share pages, so their plain sum is too high; the exact one is slow to get.
     fn total_memory(&mut self, resident: &[(i32, u64)], limit: u64) -> u64 {
-        self.samples += 1;
+        let started = Instant::now();
         let sizes = resident.iter().map(|(_, bytes)| *bytes);
         let largest = sizes.clone().max().unwrap_or(0);
-        if resident.len() < 2 || sizes.sum::<u64>() <= limit && !self.samples.is_multiple_of(8) {
+        if resident.len() < 2 || sizes.sum::<u64>() <= limit && started < self.next_exact {
             return largest;
         }
         let exact = || -> u64 {
@@ -205,6 +207,7 @@ impl Tree {
         };
         // A process that ends between two readings hands its share to the other, which counts it twice.
         let first = exact();
+        self.next_exact = started + (started.elapsed() * 40).min(Duration::from_millis(250));
         largest.max(if first > limit { first.min(exact()) } else { first })
     }
 

@@ -22,6 +22,7 @@ impl Tree {
         for one in group(self.leader) {
             sample.cpu += one.cpu;
             sample.memory += one.memory;
+            sample.processes += 1;
             sample.tasks += one.tasks;
             sample.busy |= one.busy;
         }
@@ -65,6 +66,7 @@ fn group(leader: Pid) -> Vec<Sample> {
         Some(Sample {
             cpu: Duration::from_nanos(ticks * u64::from(timebase.0) / u64::from(timebase.1)),
             memory: task.pti_resident_size,
+            processes: 1,
             tasks: task.pti_threadnum as usize,
             busy: task.pti_numrunning > 0,
         })

@@ -13,7 +13,10 @@ use super::wake::Wake;
 use crate::process::wire::{self, Launch, Request};
 use crate::process::{Breach, Exit, MOST_TASKS, Usage};
 
+/// The time between two looks at a run: the least, and the most for one process or a compiler.
 pub const TICK: Duration = Duration::from_millis(5);
+const SLOW_TICK: Duration = Duration::from_millis(20);
+const COMPILER_TICK: Duration = Duration::from_millis(50);
 /// However busy the machine is, a run ends after this many times its wall limit.
 const MOST_WALL_STRETCH: u32 = 20;
 
@@ -22,6 +25,7 @@ const MOST_WALL_STRETCH: u32 = 20;
 pub struct Sample {
     pub cpu: Duration,
     pub memory: u64,
+    pub processes: usize,
     pub tasks: usize,
     /// Whether any thread is running or waiting for a core.
     pub busy: bool,
@@ -93,8 +97,8 @@ impl<'a> Watch<'a> {
         scratch: &Scratch,
     ) -> io::Result<Option<Breach>> {
         loop {
-            let asked_to_stop =
-                wake.wait(socket, Some(TICK.saturating_sub(self.last.0.elapsed())))?;
+            let pause = self.pause(scratch);
+            let asked_to_stop = wake.wait(socket, Some(pause.saturating_sub(self.last.0.elapsed())))?;
             while self.exit.is_none() && self.reap(libc::WNOHANG) == Some(true) {}
             if asked_to_stop {
                 wire::receive::<Request>(socket)?;
@@ -102,12 +106,25 @@ impl<'a> Watch<'a> {
             if asked_to_stop || self.exit.is_some() {
                 return Ok(None);
             }
-            if self.last.0.elapsed() >= TICK
+            if self.last.0.elapsed() >= pause
                 && let Some(breach) = self.tick(scratch)
             {
                 return Ok(Some(breach));
             }
         }
+    }
+
+    /// Looking takes CPU time from the runs, so it is done less often where little can be missed.
+    fn pause(&self, scratch: &Scratch) -> Duration {
+        let (at, sample) = &self.last;
+        let longest = match sample.processes {
+            _ if scratch.is_a_compilers() => COMPILER_TICK,
+            // A child that ends between two looks can take its CPU time with it.
+            2.. => TICK,
+            _ => SLOW_TICK,
+        };
+        let until_the_limit = self.launch.cpu.saturating_sub(sample.cpu) / sample.tasks.max(1) as u32;
+        (at.duration_since(self.started) / 8).min(until_the_limit).clamp(TICK, longest)
     }
 
     fn tick(&mut self, scratch: &Scratch) -> Option<Breach> {
