@@ -86,7 +86,7 @@ fn containment(program: &Program, stderr: &str, level: Level) -> Option<String> 
         let path = PathBuf::from(name);
         if path.is_absolute() && level != Level::None && path.is_file() && !is_shown(&path) {
             let path = text::shell_word(&text::escape(name.as_bytes()));
-            return Some(format!("the sandbox hides {path} from it; --allow-read {path} opens it"));
+            return Some(format!("--allow-read {path} opens a file that the sandbox hides"));
         }
         if path.is_relative()
             && beside(name).is_some_and(|path| path.is_file() && !program.inputs.contains(&path))

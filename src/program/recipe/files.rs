@@ -128,7 +128,7 @@ impl Files {
         let understood = match Encoding::of(&bytes) {
             Encoding::Plain => language.family != "shell",
             Encoding::Utf8WithMark => self.in_place,
-            _ => !language.has_extension(&name),
+            _ => !language.has_extension(&name) && name != self.folder.join(&self.main),
         };
         if !understood && let Ok(plain) = text::normalize(&bytes) {
             (bytes, self.in_place) = (plain.into_owned(), false);

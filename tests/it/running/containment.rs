@@ -150,7 +150,11 @@ fn a_run_finds_nothing_that_the_last_one_left() {
         scene.write("keep/file", "data").write("../tmp/.here", "");
         let tmp = scene.outside("tmp");
         let scene = scene.with_env("TMPDIR", tmp.to_str().unwrap());
-        attempt(place, &scene, &aimed(&scene, &[("litter", "keep"); 3]), "stopped", "").exits(0);
+        let attempts = aimed(&scene, &[("litter", "keep"), ("litter-unlistable", "keep"), ("litter", "keep")]);
+        let ran = attempt(place, &scene, &attempts, "stopped", "");
+        // A folder that the helper cannot measure counts as full.
+        let verdicts = field(&ran.report()["results"][0]["cases"], "verdict").join(" ");
+        assert!(["AC AC AC", "AC OLE AC"].contains(&verdicts.as_str()), "{ran}");
         assert_eq!(scene.read("keep/file"), "data");
         assert_eq!(std::fs::read_dir(tmp).unwrap().count(), 1, "a scratch folder is left");
     }
