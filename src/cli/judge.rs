@@ -114,15 +114,32 @@ impl Args {
     fn suggest_shrinking(&self, problem: &Problem, results: &mut [SolutionResult]) {
         const READABLE_BYTES: u64 = 300;
         let word = |path: &PathBuf| shell_word(&show_path(path));
-        let commands = self.solution.cmd.iter().map(|command| format!("--cmd {}", shell_word(command)));
-        let chosen = self.problem.problem.iter().map(|name| format!(" -p {}", word(name))).collect::<String>();
-        let lacks = if problem.input.is_none() && problem.validators.is_empty() { ", given --input or --validator" } else { "" };
+        let commands =
+            self.solution.cmd.iter().map(|command| format!("--cmd {}", shell_word(command)));
+        let chosen = self
+            .problem
+            .problem
+            .iter()
+            .map(|name| format!(" -p {}", word(name)))
+            .collect::<String>();
+        let lacks = if problem.input.is_none() && problem.validators.is_empty() {
+            ", given --input or --validator"
+        } else {
+            ""
+        };
         for (solution, result) in self.solutions.iter().map(word).chain(commands).zip(results) {
             let failure = result.cases.iter_mut().find(|case| case.verdict.is_failure());
-            let Some(case) = failure.filter(|case| case.verdict != Verdict::JudgeError) else { continue };
-            if let Some(detail) = case.detail.as_mut().filter(|detail| detail.input_bytes > READABLE_BYTES) {
-                let command = format!("tribunal shrink {solution} {}{chosen}", shell_word(&case.name));
-                detail.hints.push(format!("`{}` cuts this input down{lacks}", escape(command.as_bytes())));
+            let Some(case) = failure.filter(|case| case.verdict != Verdict::JudgeError) else {
+                continue;
+            };
+            if let Some(detail) =
+                case.detail.as_mut().filter(|detail| detail.input_bytes > READABLE_BYTES)
+            {
+                let command =
+                    format!("tribunal shrink {solution} {}{chosen}", shell_word(&case.name));
+                detail
+                    .hints
+                    .push(format!("`{}` cuts this input down{lacks}", escape(command.as_bytes())));
             }
         }
     }

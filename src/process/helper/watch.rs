@@ -98,7 +98,8 @@ impl<'a> Watch<'a> {
     ) -> io::Result<Option<Breach>> {
         loop {
             let pause = self.pause(scratch);
-            let asked_to_stop = wake.wait(socket, Some(pause.saturating_sub(self.last.0.elapsed())))?;
+            let asked_to_stop =
+                wake.wait(socket, Some(pause.saturating_sub(self.last.0.elapsed())))?;
             while self.exit.is_none() && self.reap(libc::WNOHANG) == Some(true) {}
             if asked_to_stop {
                 wire::receive::<Request>(socket)?;
@@ -123,7 +124,8 @@ impl<'a> Watch<'a> {
             2.. => TICK,
             _ => SLOW_TICK,
         };
-        let until_the_limit = self.launch.cpu.saturating_sub(sample.cpu) / sample.tasks.max(1) as u32;
+        let until_the_limit =
+            self.launch.cpu.saturating_sub(sample.cpu) / sample.tasks.max(1) as u32;
         (at.duration_since(self.started) / 8).min(until_the_limit).clamp(TICK, longest)
     }
 

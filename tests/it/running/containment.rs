@@ -150,7 +150,8 @@ fn a_run_finds_nothing_that_the_last_one_left() {
         scene.write("keep/file", "data").write("../tmp/.here", "");
         let tmp = scene.outside("tmp");
         let scene = scene.with_env("TMPDIR", tmp.to_str().unwrap());
-        let attempts = aimed(&scene, &[("litter", "keep"), ("litter-unlistable", "keep"), ("litter", "keep")]);
+        let attempts =
+            aimed(&scene, &[("litter", "keep"), ("litter-unlistable", "keep"), ("litter", "keep")]);
         let ran = attempt(place, &scene, &attempts, "stopped", "");
         // A folder that the helper cannot measure counts as full.
         let verdicts = field(&ran.report()["results"][0]["cases"], "verdict").join(" ");
