@@ -306,7 +306,8 @@ const problems = byProblem();
 function draw() {
   const words = byId("search").value.toLowerCase().split(/\s+/).filter(Boolean);
   const onlyFailures = byId("only-failures").checked;
-  let shown = problems.map((problem) => words.reduce(matching, onlyFailures ? onlyFailing(problem) : problem));
+  let shown = problems.map((problem) => words.reduce(matching, problem));
+  if (onlyFailures) shown = shown.map(onlyFailing);
   if (onlyFailures || words.length) shown = shown.filter((problem) => !isEmpty(problem));
   byId("problems").replaceChildren(shown.length ? "" : el("p", "quiet", words.length ? "Nothing matches." : "No failures."));
   appendInBatches(byId("problems"), shown, PROBLEMS_AT_ONCE, section, "problem");
