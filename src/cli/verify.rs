@@ -7,6 +7,7 @@ use std::time::Duration;
 use super::Terminal;
 use super::options::{MachineArgs, SpecArgs};
 use super::outputs::ReportArgs;
+use super::stress::searching::fresh_seed;
 use crate::diagnostic::Result;
 use crate::report::{self, text};
 use crate::results::baseline::Slowdown;
@@ -14,7 +15,7 @@ use crate::results::{CaseResult, Report, Shard};
 use crate::suite::Observer;
 use crate::text::{escape, show_path};
 use crate::units::parse_duration;
-use crate::verify::{self, Baseline, Options, Watcher};
+use crate::verify::{self, Baseline, Options, Stress, Watcher};
 
 /// Check that every case is valid and every solution gets its expected verdict
 #[derive(Debug, clap::Args)]
@@ -68,8 +69,9 @@ pub fn run(args: &Args, terminal: &Terminal) -> Result<u8> {
         problems: [&args.problems[..], &args.problem].concat(),
         overrides: args.spec.overrides(),
         baseline: args.baseline.as_ref().map(baseline).transpose()?,
-        stress: args.stress,
-        seed: args.seed,
+        stress: args
+            .stress
+            .map(|duration| Stress { duration, seed: args.seed.unwrap_or_else(fresh_seed) }),
         shard: args.shard,
         afresh: args.no_cache,
         skip_missing: args.skip_missing,
@@ -100,6 +102,11 @@ impl Watcher for View<'_> {
         let doing = format!("{} ({} of {count})", escape(id.as_bytes()), index + 1);
         self.terminal.status(&doing);
         *self.doing.lock().unwrap_or_else(PoisonError::into_inner) = doing;
+    }
+
+    fn stressing(&self, solution: &str) {
+        self.terminal.clear_progress();
+        self.terminal.status(format!("{}: stressing {solution}", self.doing()));
     }
 
     fn verified(&self, part: &Report) {

@@ -5,6 +5,7 @@ use std::collections::HashMap;
 use super::Job;
 use super::digests::{self, CaseDigest};
 use super::memo::Memo;
+use crate::cache::Key;
 use crate::diagnostic::{Diagnostic, Result};
 use crate::judge::Judge;
 use crate::problem::{Case, Data, Problem};
@@ -32,23 +33,54 @@ pub fn invalid(
     mine: &[bool],
 ) -> Result<Vec<Finding>> {
     let (problem, cache) = (judge.problem, &job.toolbox.cache);
-    let entry =
-        crate::cache::Key::of("valid").part(digests::of_validation(judge)?).part(&problem.id);
+    let entry = Key::of("valid").part(digests::of_validation(judge)?).part(&problem.id);
     let valid: Memo<bool> = Memo::open(cache, entry.finish(), job.options.afresh);
     let is_open = |&at: &usize| mine[at] && valid.get(digests[at].input).is_none();
     let open: Vec<_> = (0..digests.len()).filter(is_open).collect();
-    if !open.is_empty() {
+    if !open.is_empty() && problem.validators.is_empty() {
         (job.take_turn)();
+    } else if !open.is_empty() {
+        job.build_all(judge)?;
     }
     let findings = map_in_parallel(job.toolbox.jobs, open.len(), |task| {
         job.toolbox.sandbox.check_cancelled()?;
         let case = &problem.cases[open[task]];
-        let reason = judge.validate(&judge.trial(case)?)?;
-        valid.learn(digests[open[task]].input, reason.is_none().then_some(true));
+        let trial = judge.trial(case)?;
+        let reason = judge.validate(&trial)?;
+        // By what was read now, in case the file has been saved since its digest was taken.
+        let key = digests::of_input(&trial.input, digests[open[task]].setting);
+        valid.learn(key, reason.is_none().then_some(true));
         let reason = reason.map(|it| it.context(format_args!("the case {} is invalid", case.name)));
         Ok(reason.map(|reason| finding_in(problem, &case.input, 1, reason)))
     });
     valid.save(cache, digests.iter().map(|digest| digest.input))?;
+    Ok(findings?.into_iter().flatten().collect())
+}
+
+/// The problem's own tests of its validators and checker that those fail.
+pub fn failed_probes(job: &Job<'_>, judge: &Judge<'_>) -> Result<Vec<Finding>> {
+    let (problem, cache) = (judge.problem, &job.toolbox.cache);
+    if problem.probes.is_empty() || !job.is_own {
+        return Ok(Vec::new());
+    }
+    let keys: Vec<_> =
+        problem.probes.iter().map(|it| digests::of_probe(problem, it)).collect::<Result<_>>()?;
+    let entry =
+        Key::of("probes").part(digests::of_validation(judge)?).part(digests::of_judging(judge)?);
+    let passed: Memo<bool> =
+        Memo::open(cache, entry.part(&problem.id).finish(), job.options.afresh);
+    let open: Vec<_> =
+        problem.probes.iter().zip(&keys).filter(|(_, key)| passed.get(**key).is_none()).collect();
+    if !open.is_empty() {
+        (job.take_turn)();
+    }
+    let findings = map_in_parallel(job.toolbox.jobs, open.len(), |task| {
+        let (probe, key) = open[task];
+        let reason = judge.probe(probe)?;
+        passed.learn(*key, reason.is_none().then_some(true));
+        Ok(reason.map(|reason| finding_in(problem, &probe.case.input, 1, reason)))
+    });
+    passed.save(cache, keys.iter().copied())?;
     Ok(findings?.into_iter().flatten().collect())
 }
 

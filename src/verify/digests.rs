@@ -5,14 +5,15 @@ use std::path::Path;
 use crate::cache::{Key, KeyBuilder};
 use crate::diagnostic::Result;
 use crate::judge::{self, Judge};
-use crate::problem::{Case, CaseSetting, Data, Problem, Role};
+use crate::problem::{Case, CaseSetting, Data, Probe, Problem, Role};
 use crate::program::Recipe;
 use crate::suite::Entrant;
 
 /// The content of one case.
 #[derive(Debug, Clone, Copy)]
 pub struct CaseDigest {
-    /// The input and the case's setting.
+    pub setting: Key,
+    /// The input and the setting.
     pub input: Key,
     /// The stored answer.
     pub answer: Option<Key>,
@@ -25,12 +26,22 @@ pub fn of_cases(problem: &Problem) -> Result<Vec<CaseDigest>> {
 
 fn of_case(case: &Case, usual: Key) -> Result<CaseDigest> {
     let setting = case.setting.as_deref().map_or(usual, of_setting);
-    let of_data =
-        |data: &Data, key: KeyBuilder| judge::load(data).map(|it| key.part(&*it).finish());
-    Ok(CaseDigest {
-        input: of_data(&case.input, Key::of("input").part(setting))?,
-        answer: case.answer.as_ref().map(|data| of_data(data, Key::of("answer"))).transpose()?,
-    })
+    let input = of_input(&judge::load(&case.input)?, setting);
+    Ok(CaseDigest { setting, input, answer: of_output(case.answer.as_ref())? })
+}
+
+pub fn of_input(input: &[u8], setting: Key) -> Key {
+    Key::of("input").part(setting).part(input).finish()
+}
+
+fn of_output(data: Option<&Data>) -> Result<Option<Key>> {
+    Ok(data.map(judge::load).transpose()?.map(|it| Key::of("output").part(&*it).finish()))
+}
+
+pub fn of_probe(problem: &Problem, probe: &Probe) -> Result<Key> {
+    let case = of_case(&probe.case, of_setting(&problem.case_setting))?;
+    let key = Key::of("probe").part(case.input).parts(case.answer).value(&probe.valid);
+    Ok(key.parts(of_output(probe.output.as_ref())?).finish())
 }
 
 fn of_setting(setting: &CaseSetting) -> Key {
@@ -89,7 +100,10 @@ pub fn of_judging(judge: &Judge<'_>) -> Result<Key> {
     let files = (&problem.input_file, &problem.output_file);
     let terms = (&problem.compare, problem.passes, problem.code_limit, files);
     let stack = judge.toolbox.sandbox.stack_limit();
-    Ok(with_roles("judging", judge, roles)?.value(&terms).value(&stack).finish())
+    // A checker's message is cut short, except for what some rule looks for in it.
+    let rules = problem.solutions.iter().flat_map(|solution| &solution.expect.rules);
+    let phrases = rules.filter_map(|rule| rule.message.as_ref());
+    Ok(with_roles("judging", judge, roles)?.value(&terms).value(&stack).parts(phrases).finish())
 }
 
 pub fn of_entrant(judge: &Judge<'_>, judging: Key, entrant: &Entrant) -> Key {

@@ -103,14 +103,19 @@ fn merge_stress(mut reports: Vec<Report>) -> Report {
 /// The tests add up, and the smallest counterexample stays with the seed that found it.
 fn merge_searches(searches: Vec<Search>) -> Option<Search> {
     let tests = searches.iter().fold(0, |sum: u64, search| sum.saturating_add(search.tests));
-    let mut coverage: Vec<_> = searches.iter().map(|search| search.coverage.clone()).collect();
+    let covered = |search: &Search| {
+        let clauses = search.coverage.split("; ").filter(|it| !it.starts_with("only the share"));
+        clauses.collect::<Vec<_>>().join("; ")
+    };
+    let mut coverage: Vec<_> = searches.iter().map(covered).collect();
+    coverage.sort();
     coverage.dedup();
     let size = |search: &Search| match &search.counterexample {
         Some(found) => (false, found.input.len(), found.input.clone()),
         None => (true, 0, String::new()),
     };
     let best = searches.into_iter().min_by_key(size)?;
-    Some(Search { tests, coverage: coverage.join("; "), ..best })
+    Some(Search { tests, coverage: coverage.join(". In other shards: "), ..best })
 }
 
 fn merge_verify(reports: Vec<Report>) -> Result<Report> {

@@ -6,6 +6,7 @@
 mod baseline;
 mod cases;
 mod digests;
+mod job;
 mod margins;
 mod memo;
 mod merge;
@@ -13,11 +14,11 @@ mod outcome;
 mod problem;
 mod rules;
 mod solutions;
+mod stress;
 mod targets;
 mod turns;
 
 use std::path::PathBuf;
-use std::time::Duration;
 
 use crate::cache::Key;
 use crate::diagnostic::Result;
@@ -26,7 +27,9 @@ use crate::program::Toolbox;
 use crate::results::{Report, Shard};
 use crate::suite::{Observer, in_parallel};
 pub use baseline::Baseline;
+use job::Job;
 pub use merge::merge;
+pub use stress::Stress;
 use turns::Turns;
 
 /// With this many problems for each shard, whole problems are dealt out, and not their cases.
@@ -39,9 +42,7 @@ pub struct Options {
     pub problems: Vec<PathBuf>,
     pub overrides: Overrides,
     pub baseline: Option<Baseline>,
-    /// How long to stress each solution that must be accepted.
-    pub stress: Option<Duration>,
-    pub seed: Option<u64>,
+    pub stress: Option<Stress>,
     pub shard: Option<Shard>,
     /// Whether to run even what the cache has a result for.
     pub afresh: bool,
@@ -53,19 +54,10 @@ pub trait Watcher: Observer {
     /// Something is about to run for this problem, the `index`th of `count`.
     fn working_on(&self, id: &str, index: usize, count: usize);
 
+    fn stressing(&self, solution: &str);
+
     /// A problem's report. They come in order.
     fn verified(&self, part: &Report);
-}
-
-/// One problem's place in a run.
-struct Job<'a> {
-    toolbox: &'a Toolbox,
-    options: &'a Options,
-    watcher: &'a dyn Watcher,
-    /// Waits until nothing else is running, and keeps it so until this problem is done.
-    take_turn: &'a (dyn Fn() + Sync),
-    /// Whether the problem is this shard's, should it stay whole.
-    is_own: bool,
 }
 
 /// Verifies the problems. What is wrong with one of them is in the report, and is no error.
@@ -104,7 +96,7 @@ pub fn run(toolbox: &Toolbox, options: &Options, watcher: &dyn Watcher) -> Resul
         outcome::append(&mut whole, gone);
     }
     whole.shard = options.shard;
-    let asked = (options.stress, options.baseline.is_some());
+    let asked = (options.stress.is_some(), options.baseline.is_some());
     whole.plan =
         options.shard.map(|_| Key::of("plan").parts(&ids).value(&asked).finish().to_string());
     outcome::close(&mut whole);

@@ -5,7 +5,7 @@ use super::rules::{Rules, put_in_order};
 use super::solutions::Panel;
 use super::targets::Target;
 use super::{Job, cases, outcome};
-use crate::diagnostic::{Diagnostic, Fault, Result};
+use crate::diagnostic::{Diagnostic, Result};
 use crate::judge::{self, Judge, Manner};
 use crate::problem::{Problem, Solution};
 use crate::results::{
@@ -39,7 +39,7 @@ pub fn verify(job: &Job<'_>, target: &Target, split: Option<Shard>) -> Result<Op
         Err(error) => Err(error),
     };
     if let Err(error) = checked {
-        part.findings.push(finding(job, &target.id, error)?);
+        part.findings.push(job.finding(&target.id, error)?);
         put_in_order(&mut part);
     }
     Ok(Some(part))
@@ -48,21 +48,6 @@ pub fn verify(job: &Job<'_>, target: &Target, split: Option<Shard>) -> Result<Op
 /// Whether grading needs the problem at hand, or the limit follows from all of its runs.
 fn must_stay_whole(problem: &Problem) -> bool {
     problem.scoring.uses_grader() || problem.timing.is_some_and(|it| it.inferred || it.lenient)
-}
-
-/// An error as a finding, which stops no other problem.
-fn finding(job: &Job<'_>, id: &str, error: Diagnostic) -> Result<Finding> {
-    match error.fault() {
-        Fault::Interrupted => Err(error),
-        Fault::MissingToolchain if job.options.skip_missing => {
-            Ok(Finding::new(id, 0, error.context("skipped")))
-        }
-        Fault::MissingToolchain => {
-            let help = error.help().unwrap_or("install it").to_owned();
-            Ok(Finding::new(id, 3, error.with_help(help + "; --skip-missing goes on without it")))
-        }
-        fault => Ok(Finding::new(id, fault.exit_code(), error)),
-    }
 }
 
 fn check(
@@ -75,7 +60,7 @@ fn check(
     part.problems[0].file =
         problem.spec.as_deref().filter(|_| target.location.path().is_dir()).map(show_path);
     if problem.timing.is_some_and(|timing| timing.inferred) || !problem.unbuilt.is_empty() {
-        (job.take_turn)();
+        job.build_all(&Judge::new(job.toolbox, &problem))?;
     }
     let prepared = judge::prepare(job.toolbox, &mut problem);
     let (id, limits) = (&problem.id, problem.limits);
@@ -84,23 +69,27 @@ fn check(
     part.problems[0].cases = problem.cases.len();
     part.problems[0].limits =
         Some(LimitsUsed { time_ms: millis(limits.time), memory_kib: limits.memory.as_kib() });
+    let judge = Judge::new(job.toolbox, &problem);
     if problem.solutions.is_empty() {
         let warning =
             Diagnostic::usage("it has no solutions").with_help("put some in its solutions/ folder");
         part.findings.push(Finding::new(id, 0, warning));
-    } else if problem.cases.is_empty() && job.options.stress.is_none() {
+    } else if problem.cases.is_empty()
+        && !(job.options.stress.is_some() && judge.check_can_generate().is_ok())
+    {
         return Err(target.location.no_cases(&problem));
     }
     let names: Vec<_> = problem.cases.iter().map(|case| case.name.as_str()).collect();
     let mine = split.map_or_else(|| vec![true; names.len()], |shard| shard.deal(id, &names));
     let digests = digests::of_cases(&problem)?;
-    let judge = Judge::new(job.toolbox, &problem);
     part.findings.extend(cases::duplicates(&problem, &digests));
-    match cases::invalid(job, &judge, &digests, &mine) {
-        Ok(invalid) => part.findings.extend(invalid),
-        Err(error) => part.findings.push(finding(job, id, error)?),
+    for found in [cases::invalid(job, &judge, &digests, &mine), cases::failed_probes(job, &judge)] {
+        part.findings.extend(found.or_else(|error| job.finding(id, error).map(|it| vec![it]))?);
     }
     judge_solutions(job, &judge, &digests, &mine, split.is_some(), part)?;
+    if let Some(stress) = job.options.stress {
+        stress.run(job, &judge, split, part)?;
+    }
     let mut rules = Rules::of(&problem, job.options.baseline.as_ref().map(|it| it.verdicts(id)));
     if split.is_some() {
         rules.content = digests::of_content(&problem, &digests).to_string();
@@ -132,7 +121,7 @@ fn judge_solutions(
             Err(error) => {
                 results.push(not_run(problem, solution, mine, &error));
                 let file = solution.source.path().filter(|_| panel.is_ok()).map(show_path);
-                let found = finding(job, &problem.id, error)?;
+                let found = job.finding(&problem.id, error)?;
                 // A skip that was asked for shows on the solution's own line.
                 part.findings.extend(
                     (found.exit_code != 0)

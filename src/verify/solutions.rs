@@ -38,7 +38,7 @@ impl<'a> Panel<'a> {
     }
 
     pub fn judge(&self, entrants: &[Entrant]) -> Result<Judged> {
-        let mut judged = self.run(entrants, self.mine, self.job.options.afresh)?;
+        let mut judged = self.run(entrants, self.mine, false)?;
         let Some(timing) = self.judge.problem.timing.filter(|timing| timing.lenient) else {
             return Ok(judged);
         };
@@ -51,7 +51,7 @@ impl<'a> Panel<'a> {
             lenient.limits.wall = entrant.limits.wall.mul_f64(timing.margin);
             let (limit, more) =
                 (show_duration(entrant.limits.cpu), show_duration(lenient.limits.cpu));
-            let again = self.run(&[lenient], self.mine, self.job.options.afresh)?;
+            let again = self.run(&[lenient], self.mine, false)?;
             if let Some(again) = again.results.into_iter().find(|again| again.ok) {
                 let name = &result.solution;
                 let message = format!("{name} is TLE at {limit}, and as expected only at {more}");
@@ -71,7 +71,8 @@ impl<'a> Panel<'a> {
         Ok(judged.results.into_iter().flat_map(|result| result.cases).next())
     }
 
-    fn run(&self, entrants: &[Entrant], included: &[bool], afresh: bool) -> Result<Judged> {
+    fn run(&self, entrants: &[Entrant], included: &[bool], is_repeat: bool) -> Result<Judged> {
+        let afresh = is_repeat || self.job.options.afresh;
         let (problem, cache) = (self.judge.problem, &self.job.toolbox.cache);
         let open = |entrant| {
             Memo::open(cache, digests::of_entrant(self.judge, self.judging, entrant), afresh)
@@ -118,8 +119,8 @@ impl Observer for Sitting<'_> {
     }
 
     fn known(&self, entrant: usize, case: usize) -> Option<CaseResult> {
-        let result = self.memos[entrant].get(self.panel.trials[case])?;
         let name = self.panel.judge.problem.cases[case].name.clone();
+        let result = self.memos[entrant].get(self.panel.trials[case])?;
         is_sure(result, &self.entrants[entrant]).then(|| CaseResult {
             name,
             cached: true,

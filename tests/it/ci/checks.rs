@@ -123,10 +123,13 @@ fn stress_finds_what_the_cases_miss() {
     scene.write("problems/double/solutions/wrong.sh", SLIPS);
     scene.write("problems/double/solutions/other.sh", format!("# another\n{DOUBLES}"));
     let ran = scene.json("verify --stress 300ms").exits(0);
-    assert_eq!(field(&ran.report()["searches"], "solution"), ["solutions/other.sh"]);
+    assert_eq!(
+        field(&ran.report()["searches"], "solution"),
+        ["solutions/other.sh", "solutions/right.sh"]
+    );
     scene.write("problems/double/solutions/other.sh", "read n; echo $((n > 4 ? 0 : n * 2))\n");
     scene.run("verify").exits(0);
-    let ran = scene.json("verify --stress 60s").exits(1).says("1 counterexample");
+    let ran = scene.json("verify --stress 2s").exits(1).says("1 counterexample");
     assert_eq!(ran.report()["searches"][0]["counterexample"]["input"], "5\n");
     assert!(!scene.path("cases/double/found").exists(), "verify changes no file");
 }

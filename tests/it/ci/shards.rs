@@ -146,10 +146,12 @@ fn a_set_that_is_not_one_run_is_refused() {
 fn shards_of_stress_add_up() {
     let scene = workspace("input: 'n: int(1..9)'\nreference: solutions/right.sh");
     scene.write("same.sh", format!("# another\n{DOUBLES}")).write("wrong.sh", SLIPS);
-    let stress = |file| format!("stress -p double {file} --exhaustive --max-size 8 --no-save");
+    let stress =
+        |file| format!("stress -p double {file} --exhaustive --max-size 8 --for 10m --no-save");
     let whole = scene.json(&stress("same.sh")).exits(0).report();
     let (_, files) = run_shards(&scene, &stress("same.sh"), 3);
-    assert_eq!(scene.json(&format!("report {files}")).exits(0).report()["tests"], whole["tests"]);
+    let merged = scene.json(&format!("report {files}")).exits(0).report();
+    assert_eq!((&merged["tests"], &merged["coverage"]), (&whole["tests"], &whole["coverage"]));
     let (codes, files) = run_shards(&scene, &stress("wrong.sh"), 3);
     assert!(codes.contains(&0) && codes.contains(&1), "{codes:?}");
     let merged = scene.json(&format!("report {files}")).exits(1).report();
