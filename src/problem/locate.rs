@@ -99,15 +99,19 @@ pub fn locate(problem: Option<&Path>, solution: Option<&Path>) -> Result<Locatio
     }
     let current = absolute(Path::new("."))?;
     let beside = solution.map(absolute).transpose()?;
-    let holder = beside.as_deref().and_then(Path::parent).and_then(around);
-    Ok(holder.or_else(|| around(&current)).unwrap_or_else(|| Location::new(current, Kind::Plain)))
+    let beside = beside.as_deref().and_then(Path::parent);
+    // A lone `MANIFEST.in` beside the solution must not outrank the problem in the current folder.
+    Ok(beside
+        .and_then(|folder| around(folder, native::has_answers))
+        .or_else(|| around(&current, native::has_cases))
+        .or_else(|| around(beside?, native::has_cases))
+        .unwrap_or_else(|| Location::new(current, Kind::Plain)))
 }
 
-/// The problem that `folder` is, or is a part of.
-fn around(folder: &Path) -> Option<Location> {
-    let plain = |folder: &Path| {
-        native::has_cases(folder).then(|| Location::new(folder.to_owned(), Kind::Plain))
-    };
+/// The problem that `folder` is, or is a part of. `counts` says which folders need no spec.
+fn around(folder: &Path, counts: fn(&Path) -> bool) -> Option<Location> {
+    let plain =
+        |folder: &Path| counts(folder).then(|| Location::new(folder.to_owned(), Kind::Plain));
     // Stray case files among a problem's solutions do not make a problem of their own.
     let named_solutions =
         |above: &&Path| above.ends_with("solutions") || above.ends_with("submissions");
@@ -171,7 +175,7 @@ pub fn discover(folder: &Path) -> Result<Vec<Location>> {
     if top.is_file() {
         return named(&top).map(|location| vec![location]);
     }
-    let mut found = Vec::new();
+    let mut found: Vec<Location> = Vec::new();
     let mut walk = walkdir::WalkDir::new(&top).follow_links(true).into_iter();
     let mut links = std::collections::HashSet::new();
     while let Some(entry) = walk.next() {
@@ -195,9 +199,13 @@ pub fn discover(folder: &Path) -> Result<Vec<Location>> {
         let seen = entry.path_is_symlink() && !links.insert(fs::canonicalize(path).ok());
         if seen || entry.depth() > 0 && layout::holds_no_problems(path) {
             walk.skip_current_dir();
-        } else if let Some(location) = Location::described(path).or_else(|| without_spec(path)) {
+        } else if let Some(location) = Location::described(path) {
+            // A folder that holds problems, such as a contest's, is none itself.
+            found.pop_if(|above| above.kind == Kind::Plain && path.starts_with(&above.path));
             found.push(location);
             walk.skip_current_dir();
+        } else if found.last().is_none_or(|above| !path.starts_with(&above.path)) {
+            found.extend(without_spec(path));
         }
     }
     let shown = |it: &Location| text::name(it.path.strip_prefix(&top).unwrap_or(&it.path));

@@ -38,6 +38,13 @@ pub fn has_cases(root: &Path) -> bool {
         && search(root, layout::workspace_of(root)).map_or(true, |listing| !listing.is_empty())
 }
 
+/// Whether it has a list of cases, or a pair with both its files.
+pub fn has_answers(root: &Path) -> bool {
+    let whole = |pair: &Pair| matches!(&pair.extensions, [Some(_), ans, out] if ans.is_some() || out.is_some());
+    search(root, layout::workspace_of(root))
+        .is_ok_and(|listing| !listing.lists.is_empty() || listing.pairs.values().any(whole))
+}
+
 /// The first of the usual folders that has cases, else where new ones belong.
 fn search(root: &Path, workspace: Option<&Path>) -> Result<Listing> {
     let mut folders = Vec::new();

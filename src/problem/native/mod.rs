@@ -15,7 +15,7 @@ use super::{Problem, Recipe};
 use crate::diagnostic::Result;
 use crate::yaml::{Document, Fields};
 pub(super) use case_file::read_name as read_case_name;
-pub(super) use cases::has_cases;
+pub(super) use cases::{has_answers, has_cases};
 pub use overrides::Overrides;
 pub use spec::SPEC_SCHEMA;
 
