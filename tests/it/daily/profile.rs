@@ -1,0 +1,91 @@
+//! `profile`, on programs whose growth is far from any other.
+
+use serde_json::Value;
+
+use crate::scene::{CHECKOUT, Scene, installed};
+
+fn profile_of(body: &str, input: &str, flags: &str) -> (Scene, crate::scene::Ran) {
+    let scene = Scene::new();
+    let head = "#include <stdio.h>\n#include <stdlib.h>\nvolatile long long sink;\n";
+    scene.write(
+        "main.c",
+        format!("{head}int main(void) {{ long long n; scanf(\"%lld\", &n); {body} }}\n"),
+    );
+    let ran = scene.json(&format!("profile main.c --input '{input}' {flags}"));
+    (scene, ran)
+}
+
+#[test]
+fn a_quadratic_solution_is_called_quadratic_and_too_slow() {
+    if !installed(&["gcc"]) {
+        return;
+    }
+    let pairs = "for (long long i = 0; i < n * n; i++) sink = sink * 3 / 7 + i;";
+    let (scene, ran) =
+        profile_of(pairs, "n: int(1..200000); s: string([ab], n)", "--html page.html");
+    let ran = ran.exits(0).says("quadratic (n²)").says("█");
+    let report = ran.report();
+    assert_eq!(report["time"]["growth"], "quadratic", "{ran}");
+    assert_eq!(
+        (&report["largest"]["n"], &report["largest"]["verdict"]),
+        (&200_000.into(), &"TLE".into())
+    );
+    let page = scene.read("page.html");
+    assert!(page.contains("<circle") && page.contains("quadratic") && !page.contains("NaN"));
+}
+
+#[test]
+fn a_number_can_be_what_grows_and_memory_what_runs_out() {
+    if !installed(&["gcc"]) {
+        return;
+    }
+    let table =
+        "volatile char *all = malloc(n); for (long long i = 0; i < n; i += 4096) all[i] = 1;";
+    let (_, ran) = profile_of(table, "n: int(1..10^9)", "--memory 100MiB");
+    let report = ran.report();
+    assert_eq!(
+        (&report["axis"], &report["memory"]["growth"]),
+        (&"number".into(), &"linear".into()),
+        "{ran}"
+    );
+    assert_eq!(report["largest"]["verdict"], "MLE", "{ran}");
+}
+
+#[test]
+fn a_crash_is_reported_with_its_size() {
+    if !installed(&["gcc"]) {
+        return;
+    }
+    let (_, ran) = profile_of("if (n > 1000) abort();", "n: int(1..9999); s: string([ab], n)", "");
+    let ran = ran.exits(1).says("SIGABRT");
+    let last = ran.report()["points"].as_array().unwrap().last().unwrap()["n"].as_u64().unwrap();
+    assert!((1001..=1024).contains(&last), "{ran}");
+}
+
+#[test]
+fn a_bundled_reference_is_at_most_linear_and_its_brute_force_far_worse() {
+    if !installed(&["rustc"]) {
+        return;
+    }
+    let profile = |name: &str| -> Value {
+        let path = format!("{CHECKOUT}/problems/chalkboard-xor/solutions/{name}");
+        Scene::new().json(&format!("profile '{path}'")).exits(0).report()
+    };
+    let (reference, brute) = (profile("xor_or_even.rs"), profile("game_tree.rs"));
+    assert!(
+        ["constant", "linear"].contains(&reference["time"]["growth"].as_str().unwrap()),
+        "{reference}"
+    );
+    assert_eq!(
+        (&reference["largest"]["measured"], &reference["largest"]["verdict"]),
+        (&true.into(), &"AC".into())
+    );
+    assert_eq!(brute["time"]["growth"], "exponential", "{brute}");
+}
+
+#[test]
+fn it_needs_inputs_that_can_grow() {
+    let scene = Scene::new();
+    scene.run("profile --cmd cat").exits(2).says("--input");
+    scene.run("profile --cmd cat --input 'a: int(1..2)[3]'").exits(2).says("about one size");
+}
