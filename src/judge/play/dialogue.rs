@@ -158,10 +158,11 @@ impl Judge<'_> {
             }
             if interactor_ended {
                 let usage = interactor.finish(false)?;
-                table.asks.unheard = true;
                 if !may_have_accepted(call, &usage) {
                     solution.finish(true)?;
                 }
+                table.asks.unheard = true;
+                table.tells.close_if_spent();
             }
             wanted_more = interactor.is_running() && table.is_nudge_read().map_err(broken)?;
         }

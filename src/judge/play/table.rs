@@ -57,6 +57,8 @@ pub struct Table {
     /// From the interactor.
     pub tells: Channel,
     ending: Ending,
+    /// When the interactor's output ended.
+    silent_since: Option<Instant>,
     pub transcript: Transcript,
 }
 
@@ -66,6 +68,7 @@ impl Table {
             asks: Channel::new(Speaker::Solution)?,
             tells: Channel::new(Speaker::Interactor)?,
             ending: Ending::NotYet,
+            silent_since: None,
             transcript: Transcript::default(),
         })
     }
@@ -96,7 +99,14 @@ impl Table {
                 channel.carry(&mut self.transcript)?;
             }
         }
-        self.tells.close_if_spent();
+        // An interactor that rejects also closes its output. The solution is then stopped, so a
+        // moment's delay spares the report its complaint about the end of input.
+        if self.tells.is_spent() {
+            let since = *self.silent_since.get_or_insert_with(Instant::now);
+            if self.asks.unheard || since.elapsed() > Duration::from_millis(40) {
+                self.tells.close_if_spent();
+            }
+        }
         match self.ending {
             Ending::EndOfInput => self.asks.close_if_spent(),
             // Sent any sooner, the byte could be read along with the solution's own.
