@@ -41,9 +41,7 @@ pub fn load(path: &Path, unpack_dir: &Path) -> Result<Problem> {
         ..Problem::default()
     };
     if path.ends_with(POLYGON_FILE) || (folder.has(POLYGON_FILE) && !folder.has(ICPC_FILE)) {
-        let short_name = polygon::load(&mut folder, &mut problem)?;
-        // Polygon's archives are named like `name-7$linux.zip`.
-        problem.id = short_name.filter(|_| packed).unwrap_or(problem.id);
+        polygon::load(&mut folder, &mut problem)?;
     } else {
         icpc::load(&mut folder, &mut problem)?;
     }

@@ -38,7 +38,7 @@ fn a_zip_holds_a_package_or_its_folder() {
     };
     verify_zip(&scene, "twice/", link).exits(0).case_verdicts(&["AC", "AC"]);
     let scene = super::polygon::polygon("", super::polygon::TESTS, &[("a.sh", "main", DOUBLE)]);
-    assert_eq!(result_of(&verify_zip(&scene, "", |_| ()).exits(0), "a.sh")["problem"], "twice");
+    verify_zip(&scene, "", |_| ()).exits(0).case_verdicts(&["AC"; 3]);
 }
 
 #[test]
@@ -69,7 +69,7 @@ fn a_zip_that_would_grow_too_large_or_is_cut_short_is_refused() {
     verify_zip(&scene, "", copies).exits(2).says("more than 512 MiB");
     scene
         .write("cut.zip", b"PK\x03\x04 and no more")
-        .run("verify cut.zip")
+        .json("verify cut.zip")
         .exits(2)
         .says("cannot unpack");
 }
@@ -83,9 +83,9 @@ fn a_symlink_cannot_lead_out_or_round_in_circles() {
         fs::write(scene.outside("private"), "hidden words\n").unwrap();
         fs::remove_file(scene.write(place, "").path(place)).unwrap();
         symlink(scene.outside("private"), scene.path(place)).unwrap();
-        scene.run("verify").exits(2).says("outside the package").never_says("hidden words");
+        scene.json("verify").exits(2).says("outside the package").never_says("hidden words");
     }
     let scene = package(QUICK, &["secret/1"]);
     symlink(".", scene.path("data/secret/again")).unwrap();
-    scene.run("verify .").exits(2).says("without end");
+    scene.json("verify .").exits(2).says("without end");
 }

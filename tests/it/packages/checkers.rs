@@ -101,11 +101,11 @@ fn a_validator_finds_the_invalid_case_and_a_broken_one_is_told_apart() {
     scene.write("spec.yaml", "validator: valid.sh\n");
     scene
         .write("valid.sh", "read n; [ $n -lt 10 ] && exit 0; echo \"$n is too large\" >&2; exit 3");
-    scene.run("verify").exits(1).says("70 is too large").says("2.in");
-    scene.write("valid.sh", "kill -SEGV $$").run("verify").exits(3).says("SIGSEGV");
-    scene.write("valid.sh", "exit 42").run("verify").exits(3).says("exited with code 42");
+    scene.json("verify").exits(1).says("70 is too large").says("2.in");
+    scene.write("valid.sh", "kill -SEGV $$").json("verify").exits(3).says("SIGSEGV");
+    scene.write("valid.sh", "exit 42").json("verify").exits(3).says("exited with code 42");
     scene.write("spec.yaml", "validator: { path: valid.sh, protocol: kattis }\n");
-    scene.run("verify").exits(0);
+    scene.json("verify").exits(0);
 }
 
 #[test]

@@ -125,11 +125,11 @@ fn input_validators_check_cases_and_are_tested_themselves() {
     for (extension, content) in [("in", "1\n"), ("ans", "2\n"), ("out", "3\n")] {
         scene.write(format!("data/invalid_output/off.{extension}"), content);
     }
-    scene.run("verify").exits(0);
-    scene.write("data/invalid_output/off.out", "2\n").run("verify").exits(1).says("should reject");
+    scene.json("verify").exits(0);
+    scene.write("data/invalid_output/off.out", "2\n").json("verify").exits(1).says("should reject");
     scene.write("data/invalid_output/off.out", "3\n");
     scene.write("data/secret/test_group.yaml", "input_validator_args: { most: ['2'] }");
-    scene.run("verify").exits(1).says("3.in").never_says("2.in");
+    scene.json("verify").exits(1).says("3.in").never_says("2.in");
 }
 
 #[test]
@@ -153,7 +153,7 @@ fn a_legacy_label_may_be_met_within_the_safety_margin() {
         let scene = package("limits: { time_safety_margin: 4 }", &["secret/1"]);
         let slow = "import time\nwhile time.process_time() < 0.6: pass\nprint(0)\n";
         scene.write(".timelimit", "0.3").write("submissions/wrong_answer/slow.py", slow);
-        scene.run("verify").exits(0).says("safety margin");
+        scene.json("verify").exits(0).says("as expected only at");
     }
 }
 
@@ -166,7 +166,7 @@ fn what_cannot_be_judged_is_refused_by_name() {
         ("limits: { memory: lots }", "problem.yaml:1"),
         ("- a list", "problem.yaml"),
     ] {
-        package(config, &THREE).run("verify").exits(2).says(cause);
+        package(config, &THREE).json("verify").exits(2).says(cause);
     }
 }
 

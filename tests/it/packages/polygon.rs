@@ -102,7 +102,7 @@ fn solutions_may_use_named_files_and_resources() {
         }"#;
     let scene =
         polygon(r#"input-file="in.txt" output-file="out.txt""#, TESTS, &[("main.c", "main", main)]);
-    scene.write("tests/01.a", "2\n").run("verify").exits(0);
+    scene.write("tests/01.a", "2\n").json("verify").exits(0);
     scene
         .write("a.sh", "echo 2")
         .json("judge a.sh")
@@ -112,12 +112,15 @@ fn solutions_may_use_named_files_and_resources() {
 
 #[test]
 fn a_damaged_package_is_refused_with_its_place() {
-    polygon(r#"run-count="2""#, TESTS, &[MAIN]).run("verify").exits(2).says("run-twice");
-    polygon("", TESTS, &[]).run("verify").exits(2).says("main solution");
-    polygon("", &TESTS.replace("gen 2", "other 2"), &[MAIN]).run("verify").exits(2).says("`other`");
-    polygon("", "<tests>", &[MAIN]).run("verify").exits(2).says("problem.xml:");
+    polygon(r#"run-count="2""#, TESTS, &[MAIN]).json("verify").exits(2).says("run-twice");
+    polygon("", TESTS, &[]).json("verify").exits(2).says("main solution");
+    polygon("", &TESTS.replace("gen 2", "other 2"), &[MAIN])
+        .json("verify")
+        .exits(2)
+        .says("`other`");
+    polygon("", "<tests>", &[MAIN]).json("verify").exits(2).says("problem.xml:");
     let scene = polygon("", TESTS, &[MAIN]);
     std::fs::write(scene.outside("01"), "1\n").unwrap();
     scene.write("problem.xml", scene.read("problem.xml").replacen("tests/%02d", "../%02d", 1));
-    scene.run("verify").exits(2).says("outside the package");
+    scene.json("verify").exits(2).says("outside the package");
 }

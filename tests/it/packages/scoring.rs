@@ -118,5 +118,5 @@ fn groups_of_2025_aggregate_and_require_each_other() {
         .json("judge mine.sh")
         .exits(3)
         .says("pass or fail");
-    scene.write("data/secret/b/test_group.yaml", "").run("verify").exits(2).says("max_score");
+    scene.write("data/secret/b/test_group.yaml", "").json("verify").exits(2).says("max_score");
 }

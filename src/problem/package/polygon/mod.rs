@@ -15,8 +15,7 @@ use crate::problem::{Limits, Problem, RoleLimits};
 use crate::units::Bytes;
 use xml::Element;
 
-/// Returns the problem's short name.
-pub fn load(folder: &mut Folder, problem: &mut Problem) -> Result<Option<String>> {
+pub fn load(folder: &mut Folder, problem: &mut Problem) -> Result<()> {
     let text = folder.text(POLYGON_FILE)?.unwrap_or_default();
     let origin = folder.show(POLYGON_FILE);
     let document = xml::parse(&origin, &text)?;
@@ -40,7 +39,7 @@ pub fn load(folder: &mut Folder, problem: &mut Problem) -> Result<Option<String>
             .error("the package has neither answers nor a main solution to make them")
             .with_help("export a full package, or tag a solution as `main`"));
     }
-    Ok(top.get("short-name").map(str::to_owned))
+    Ok(())
 }
 
 fn main_testset<'a>(folder: &mut Folder, judging: Element<'a>) -> Result<Element<'a>> {
