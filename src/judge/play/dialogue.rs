@@ -8,6 +8,7 @@
 
 use std::io;
 use std::os::fd::AsFd;
+use std::time::Duration;
 
 use super::run_on;
 use super::table::{Side, Table};
@@ -23,6 +24,7 @@ use crate::verdict::Verdict;
 
 const FLUSH: &str = "both sides were waiting: flush the output after each line \
     (`std::endl`, `fflush(stdout)`, `print(..., flush=True)`), and read no more than the judge sends";
+const MOST_EXTRA_TIME: Duration = Duration::from_secs(10);
 const ANSWERS: &str = "answers";
 
 /// How both programs ended.
@@ -35,6 +37,8 @@ struct Talk {
     transcript: Transcript,
     /// Whether the dialogue was in full swing when the solution ended.
     was_lively: bool,
+    /// Whether the solution had kept up with what it was told.
+    was_listening: bool,
 }
 
 impl Judge<'_> {
@@ -95,9 +99,10 @@ impl Judge<'_> {
         call.run.limits.wall = own_time + limits.wall;
         let mut talk = self.talk(&call, program, trial, limits)?;
         // The time that the interactor and the passing of messages take is not the solution's.
-        let held_up = talk.was_lively || talk.interactor.usage.cpu > limits.wall / 4;
+        let held_up =
+            talk.was_listening && (talk.was_lively || talk.interactor.usage.cpu > limits.wall / 4);
         if talk.solution.breach == Some(Breach::Wall) && talk.wanted_more && held_up {
-            limits.wall = limits.wall * 3 + own_time;
+            limits.wall = limits.wall * 3 + own_time.min(MOST_EXTRA_TIME);
             call.run.limits.wall = own_time + limits.wall;
             talk = self.talk(&call, program, trial, limits)?;
         }
@@ -147,14 +152,15 @@ impl Judge<'_> {
         // An interactor may close its output to say that nothing more will come.
         table.tells.release();
 
-        let (mut wanted_more, mut was_lively) = (false, false);
+        let (mut wanted_more, mut was_lively, mut was_listening) = (false, false, false);
         while !wanted_more && (solution.is_running() || interactor.is_running()) {
             sandbox.check_cancelled()?;
             let [solution_ended, interactor_ended] =
                 table.carry([&solution, &interactor]).map_err(broken)?;
             if solution_ended {
                 was_lively = table.is_lively();
-                table.hear_out(solution.finish(false)?.succeeded());
+                was_listening = table.is_listening().map_err(broken)?;
+                table.hear_out(solution.finish(false)?.succeeded()).map_err(broken)?;
             }
             if interactor_ended {
                 let usage = interactor.finish(false)?;
@@ -164,7 +170,8 @@ impl Judge<'_> {
                 table.asks.unheard = true;
                 table.tells.close_if_spent();
             }
-            wanted_more = interactor.is_running() && table.is_nudge_read().map_err(broken)?;
+            wanted_more =
+                interactor.is_running() && table.wants_more(limits.wall).map_err(broken)?;
         }
         interactor.finish(true)?;
         table.carry([&solution, &interactor]).map_err(broken)?;
@@ -175,9 +182,10 @@ impl Judge<'_> {
             stderr: stderr?,
             interactor: Captured { usage, stdout: Blob::default(), stderr: log?, files },
             // It may have read the byte and ended at once, before that was noticed.
-            wanted_more: table.is_nudge_read().map_err(broken)?,
+            wanted_more: wanted_more || table.wants_more(Duration::MAX).map_err(broken)?,
             transcript: table.transcript,
             was_lively,
+            was_listening,
         })
     }
 }

@@ -102,9 +102,10 @@ impl Channel {
         }
     }
 
-    /// Whether the listener has read all that was passed on.
-    pub fn is_read(&self) -> io::Result<bool> {
-        Ok(self.waiting.is_empty() && rustix::io::ioctl_fionread(&self.ear)? == 0)
+    /// How many bytes have been said that the listener has yet to read.
+    pub fn unread(&self) -> io::Result<u64> {
+        let unheard = self.from.as_ref().map_or(Ok(0), rustix::io::ioctl_fionread)?;
+        Ok(unheard + self.waiting.len() as u64 + rustix::io::ioctl_fionread(&self.ear)?)
     }
 
     /// Passes on a line break that the speaker never sent. The pipe must be empty.

@@ -46,7 +46,11 @@ impl<'a> Side<'a> {
 enum Ending {
     NotYet,
     EndOfInput,
-    NudgeDue,
+    /// Since when, and how much the interactor then had yet to read.
+    NudgeDue {
+        since: Instant,
+        unread: u64,
+    },
     Nudged,
 }
 
@@ -83,7 +87,7 @@ impl Table {
         // No event tells that a pipe has been emptied.
         let patience = match self.ending {
             _ if running.iter().all(Option::is_none) => 0,
-            Ending::NudgeDue | Ending::Nudged => 1,
+            Ending::NudgeDue { .. } | Ending::Nudged => 1,
             Ending::NotYet | Ending::EndOfInput => 50,
         };
         let timeout = Timespec { tv_sec: 0, tv_nsec: patience * 1_000_000 };
@@ -110,7 +114,7 @@ impl Table {
         match self.ending {
             Ending::EndOfInput => self.asks.close_if_spent(),
             // Sent any sooner, the byte could be read along with the solution's own.
-            Ending::NudgeDue if self.asks.is_spent() && self.asks.is_read()? => {
+            Ending::NudgeDue { .. } if self.asks.is_spent() && self.asks.unread()? == 0 => {
                 self.asks.nudge()?;
                 self.ending = Ending::Nudged;
             }
@@ -120,14 +124,29 @@ impl Table {
     }
 
     /// The solution has ended.
-    pub fn hear_out(&mut self, succeeded: bool) {
+    pub fn hear_out(&mut self, succeeded: bool) -> io::Result<()> {
         self.asks.release();
         self.tells.unheard = true;
-        self.ending = if succeeded { Ending::EndOfInput } else { Ending::NudgeDue };
+        let nudge = Ending::NudgeDue { since: Instant::now(), unread: self.asks.unread()? };
+        self.ending = if succeeded { Ending::EndOfInput } else { nudge };
+        Ok(())
     }
 
-    pub fn is_nudge_read(&self) -> io::Result<bool> {
-        Ok(self.ending == Ending::Nudged && self.asks.is_read()?)
+    /// Whether the interactor has read past the end of a failed solution's output, or is still
+    /// working through a flood of it after `patience`.
+    pub fn wants_more(&self, patience: Duration) -> io::Result<bool> {
+        Ok(match self.ending {
+            Ending::Nudged => self.asks.unread()? == 0,
+            Ending::NudgeDue { since, unread } if since.elapsed() > patience => {
+                (1..unread).contains(&self.asks.unread()?)
+            }
+            _ => false,
+        })
+    }
+
+    /// Whether the solution has read what it was told, give or take a line or two.
+    pub fn is_listening(&self) -> io::Result<bool> {
+        Ok(self.tells.unread()? < 1024)
     }
 
     pub fn is_lively(&self) -> bool {

@@ -67,8 +67,10 @@ fn a_deadlock_is_tle_with_a_hint_and_a_loop_is_tle_without() {
 #[test]
 fn endless_queries_that_are_never_read_back_end_in_tle() {
     let scene = dialogue("testlib", 1);
-    scene.write("ask.sh", "cat").write("a.sh", "yes '? 1'");
-    scene.json("judge a.sh").exits(1).verdicts(&["TLE"]);
+    scene.write("a.sh", "yes '? 1'");
+    for interactor in ["cat", "while read query; do sleep 0.01; echo no; done"] {
+        scene.write("ask.sh", interactor).json("judge a.sh").exits(1).verdicts(&["TLE"]);
+    }
 }
 
 #[test]

@@ -112,6 +112,15 @@ impl Config {
         let empty = Document::parse(String::new(), String::new())?;
         let limits = fields(folder, top.get("limits").unwrap_or(empty.root()), LIMIT_KEYS)?;
         config.read_sizes(&limits, problem)?;
+        for key in ["compilation_time", "compilation_memory"] {
+            if let Some(node) = given(&limits, key) {
+                folder.warn(
+                    node.error(format!(
+                        "`{key}` is not supported: compilers keep their usual limits"
+                    )),
+                );
+            }
+        }
         config.read_time(folder, &limits, problem)?;
         config.document = Some(document);
         Ok(config)
