@@ -4,6 +4,7 @@ mod cached;
 mod functions;
 mod judging;
 mod measure;
+mod packages;
 mod search;
 
 use std::process::ExitCode;
@@ -13,11 +14,12 @@ use measure::Bench;
 type Part = fn(&mut Bench);
 
 fn main() -> ExitCode {
-    let parts: [(&str, Part); 4] = [
+    let parts: [(&str, Part); 5] = [
         ("judging", judging::run),
         ("search", search::run),
         ("functions", functions::run),
         ("cached", cached::run),
+        ("packages", packages::run),
     ];
     let wanted: Vec<String> =
         std::env::args().skip(1).filter(|argument| !argument.starts_with('-')).collect();
