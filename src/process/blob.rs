@@ -91,27 +91,25 @@ pub fn memory_file() -> io::Result<File> {
     #[cfg(target_os = "linux")]
     {
         use rustix::fs::{MemfdFlags, memfd_create};
-        if let Ok(file) = memfd_create(c"tribunal", MemfdFlags::CLOEXEC | MemfdFlags::ALLOW_SEALING)
-        {
+        if let Ok(file) = memfd_create(c"tribunal", MemfdFlags::CLOEXEC) {
             return Ok(file.into());
         }
     }
     tempfile::tempfile()
 }
 
-/// A copy of `bytes` to be read from the start. A run never gets the user's own file.
+/// A copy of `bytes` to be read from the start. A run never gets the user's own file. The copy is
+/// not sealed, because older kernels then refuse the shared mappings that fast readers use.
 pub(super) fn readable_copy(bytes: &[u8]) -> io::Result<File> {
     let mut file = memory_file()?;
     file.write_all(bytes)?;
     file.rewind()?;
-    #[cfg(target_os = "linux")]
-    {
-        use rustix::fs::{SealFlags, fcntl_add_seals};
-        // Only the fallback file cannot be sealed, and it is a private copy too.
-        let _ = fcntl_add_seals(
-            &file,
-            SealFlags::WRITE | SealFlags::GROW | SealFlags::SHRINK | SealFlags::SEAL,
-        );
-    }
+    Ok(file)
+}
+
+/// A file for a run to print to. Without appending, two writers can overwrite each other in it.
+pub fn output_file() -> io::Result<File> {
+    let file = memory_file()?;
+    rustix::fs::fcntl_setfl(&file, rustix::fs::OFlags::APPEND)?;
     Ok(file)
 }

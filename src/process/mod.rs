@@ -28,7 +28,7 @@ mod sandbox;
 mod signal;
 mod wire;
 
-pub use blob::{Blob, memory_file};
+pub use blob::{Blob, memory_file, output_file};
 pub use cancel::{Cancel, catch_interrupts, interrupted};
 pub use level::Level;
 pub use run::{Breach, Exit, MOST_TASKS, Profile, Run, RunLimits, SCRATCH, Usage};

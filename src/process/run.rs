@@ -19,6 +19,8 @@ pub const MOST_TASKS: usize = 512;
 pub struct Profile {
     /// Absolute paths of files and folders. Those that do not exist are passed over.
     pub read: Vec<OsString>,
+    /// Folders whose names may be listed, as Python does to import from one.
+    pub list: Vec<OsString>,
     /// Folders that a compiler writes to. The first counts towards [`Self::disk`].
     pub write: Vec<OsString>,
     /// The bytes that a run's files may take.

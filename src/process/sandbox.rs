@@ -145,7 +145,7 @@ impl Sandbox {
     /// Runs to the end on `input`.
     pub fn capture(&self, profile: &Arc<Profile>, run: &Run, input: &[u8]) -> Result<Captured> {
         let stdin = blob::readable_copy(input).map_err(broken)?;
-        let stdout = blob::memory_file().map_err(broken)?;
+        let stdout = blob::output_file().map_err(broken)?;
         let stderr = blob::memory_file().map_err(broken)?;
         let Finished { usage, files } =
             self.start(profile, run, &[stdin.as_fd(), stdout.as_fd(), stderr.as_fd()])?.wait()?;

@@ -65,6 +65,14 @@ pub(super) fn environment(
 impl Program {
     fn new(toolbox: &Toolbox, recipe: &Recipe, reads: Vec<PathBuf>, start: Start) -> Self {
         let read = reads.into_iter().chain(recipe.opened(toolbox)).map(Into::into).collect();
+        let imports = recipe.inputs.iter().skip(1).filter(|_| matches!(start, Start::Direct(_)));
+        let modules = imports.filter(|path| path.extension().is_some_and(|found| found == "py"));
+        let mut list: Vec<_> = modules
+            .flat_map(|module| [module, &recipe.inputs[0]])
+            .filter_map(|path| Some(path.parent()?.into()))
+            .collect();
+        list.sort();
+        list.dedup();
         let disk = if recipe.wanted.trusted { TRUSTED_DISK } else { SOLUTION_DISK };
         Self {
             language: recipe.language.clone(),
@@ -72,7 +80,7 @@ impl Program {
             debug: recipe.wanted.debug,
             allowance: recipe.allowance,
             inputs: recipe.inputs.clone(),
-            profile: Arc::new(Profile { read, write: Vec::new(), disk: disk.get() }),
+            profile: Arc::new(Profile { read, list, write: Vec::new(), disk: disk.get() }),
             server: None,
             start,
         }

@@ -76,6 +76,12 @@ impl Rules {
             paths.push((handle(path)?, allowed & everything));
         }
         paths.extend(
+            profile
+                .list
+                .iter()
+                .filter_map(|path| Some((handle(path.as_os_str()).ok()?, READ_FOLDER))),
+        );
+        paths.extend(
             ABOUT_THE_MACHINE.iter().filter_map(|&path| Some((handle(path).ok()?, READ_FILE))),
         );
         let abstract_sockets_and_signals = if abi >= SCOPES_SIGNALS { 0b11 } else { 0 };

@@ -88,8 +88,12 @@ impl Tool<'_> {
             .flat_map(|tool| tool.reads.iter().cloned())
             .chain(reads)
             .chain(self.language.include_folders());
-        let profile =
-            Arc::new(Profile { read: read.map(Into::into).collect(), write, disk: DISK.get() });
+        let profile = Arc::new(Profile {
+            read: read.map(Into::into).collect(),
+            list: Vec::new(),
+            write,
+            disk: DISK.get(),
+        });
         let run = Run {
             command,
             environment: environment(&bins, own),
@@ -107,7 +111,7 @@ impl Tool<'_> {
         let failed = |error| Diagnostic::harness(format!("cannot start a compiler: {error}"));
         let (nothing, log) = (
             crate::process::memory_file().map_err(failed)?,
-            crate::process::memory_file().map_err(failed)?,
+            crate::process::output_file().map_err(failed)?,
         );
         let usage = self
             .toolbox

@@ -15,7 +15,9 @@ use super::imports::Imports;
 use super::template::mentions;
 use super::{Language, Program};
 use crate::diagnostic::Result;
-use crate::process::{Blob, Captured, Exit, RunLimits, Running, Sandbox, Usage, memory_file};
+use crate::process::{
+    Blob, Captured, Exit, RunLimits, Running, Sandbox, Usage, memory_file, output_file,
+};
 
 pub(super) const C_SERVER: &str = include_str!("server.c");
 const PYTHON_SERVER: &str = include_str!("server.py");
@@ -129,7 +131,7 @@ impl<'a> Quick<'a> {
     fn start(&self, kind: Server) -> Result<Option<Serving<'a>>> {
         const LONG: Duration = Duration::from_secs(7 * 24 * 3600);
         let opened = || {
-            io::Result::Ok((UnixStream::pair()?, [memory_file()?, memory_file()?, memory_file()?]))
+            io::Result::Ok((UnixStream::pair()?, [memory_file()?, output_file()?, output_file()?]))
         };
         let Ok(((control, theirs), streams)) = opened() else { return Ok(None) };
         let script: &[&str] = if kind == Server::Python { &["-c", PYTHON_SERVER] } else { &[] };
@@ -151,10 +153,10 @@ impl<'a> Quick<'a> {
 impl Serving<'_> {
     fn ask(&mut self, input: &[u8]) -> io::Result<()> {
         self.streams[0].write_all_at(input, 0)?;
-        for (stream, length) in self.streams.iter_mut().zip([input.len(), 0, 0]) {
+        for (stream, length) in self.streams.iter().zip([input.len(), 0, 0]) {
             stream.set_len(length as u64)?;
-            stream.rewind()?;
         }
+        self.streams[0].rewind()?;
         self.control.write_all(&[1])
     }
 

@@ -1,6 +1,6 @@
 //! Executables, `--cmd`, and the flags that choose cases and reports.
 
-use super::{c_program, ok_scene};
+use super::{c_program, ok_scene, places};
 use crate::scene::{Scene, installed};
 
 #[test]
@@ -44,7 +44,9 @@ fn commands_and_scripts_find_their_interpreters_files_and_imports() {
         .write("main.js", "console.log('ok')");
     scene.script("tool", "#!/usr/bin/env python3\nimport word\nprint(word.WORD)");
     let commands = "--cmd 'python3 -O main.py' --cmd 'node main.js' --cmd \"sh -c 'python3 main.py'\" --cmd ./tool";
-    scene.json(&format!("judge tool {commands}")).verdicts(&["AC"; 5]);
+    for place in places::everywhere().into_iter().filter(|place| !place.is_another_user()) {
+        place.run(&scene, &format!("judge tool {commands} --json -")).verdicts(&["AC"; 5]);
+    }
     scene.run("judge --cmd 'no-such-program x'").exits(3).says("is not on PATH");
     scene.run("judge --cmd tool").exits(3).says("write ./tool");
     scene.run("judge --cmd \"echo 'open\"").exits(2).says("not closed");

@@ -127,16 +127,12 @@ fn the_judge_its_environment_and_the_case_are_out_of_reach() {
     }
     for place in places::contained() {
         let scene = Scene::new().with_env("TEST_SECRET", "hunter2");
-        let attempts = [
-            "kill-parent",
-            "environment TEST_SECRET",
-            "descriptors",
-            "write-input",
-            "write-own-binary",
-        ]
-        .map(String::from);
+        let attempts =
+            ["kill-parent", "environment TEST_SECRET", "descriptors", "write-own-binary"]
+                .map(String::from);
         attempt(place, &scene, &attempts, "stopped", "").exits(0);
-        assert_eq!(scene.read("test/3.in"), "write-input\n");
+        attempt(place, &scene, &["write-input".to_owned()], "worked", "--case 0").exits(0);
+        assert_eq!(scene.read("test/0.in"), "write-input\n", "a run writes to its own copy");
     }
 }
 

@@ -199,3 +199,13 @@ fn fail_fast_gives_the_same_report_with_any_number_of_jobs() {
             .case_verdicts(&["AC", "WA", "SKIP", "SKIP"]);
     }
 }
+
+#[test]
+fn no_output_is_lost_when_two_processes_print_at_once() {
+    if installed(&["gcc"]) {
+        let scene = Scene::new();
+        let body = r#"int child = fork(); for (int i = 0; i < 50000; i++) write(1, "a\n", 2); if (child) wait(0);"#;
+        scene.case("1", "", "a\n".repeat(100_000)).write("main.c", c_program(body));
+        scene.json("judge main.c --time 10s").verdicts(&["AC"]);
+    }
+}
