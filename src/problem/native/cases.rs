@@ -1,15 +1,12 @@
-//! Finding a problem's cases. Pairs of files are only listed here, never opened.
+//! Which folder has a problem's cases.
 
-use std::collections::BTreeMap;
-use std::collections::btree_map::Entry;
-use std::fs;
 use std::path::{Path, PathBuf};
 
 use super::case_file::{self, Quoting};
 use super::layout::{self, CASES, FOUND, PROBLEMS};
-use crate::diagnostic::{Diagnostic, Result};
-use crate::problem::{Case, Data, Problem};
-use crate::text::{self, show_path};
+use super::listing::{Listing, slot_of};
+use crate::diagnostic::Result;
+use crate::problem::Problem;
 
 /// Fills in the cases and their folders. `stated` is the spec's `cases`.
 pub fn load(problem: &mut Problem, stated: Option<PathBuf>) -> Result<()> {
@@ -20,11 +17,7 @@ pub fn load(problem: &mut Problem, stated: Option<PathBuf>) -> Result<()> {
     // Counterexamples that were saved while the problem had no folder of cases still count.
     let earlier = problem.root.join(FOUND);
     if listing.folder != problem.root && !listing.folder.starts_with(&earlier) && earlier.is_dir() {
-        let found = Listing::below(&problem.root, &earlier)?;
-        found
-            .pairs
-            .into_iter()
-            .for_each(|(name, pair)| _ = listing.pairs.entry(name).or_insert(pair));
+        listing.adopt(&problem.root, &earlier)?;
     }
     problem.found = Some(listing.folder.join(FOUND));
     problem.cases_dir = Some(listing.folder.clone());
@@ -32,28 +25,38 @@ pub fn load(problem: &mut Problem, stated: Option<PathBuf>) -> Result<()> {
     Ok(())
 }
 
-/// Whether a folder with no spec has cases, or files that were meant as cases.
+/// Whether a folder with no spec has cases.
 pub fn has_cases(root: &Path) -> bool {
-    root.read_dir().is_ok()
-        && search(root, layout::workspace_of(root)).map_or(true, |listing| !listing.is_empty())
+    has_file(root, |path| slot_of(path) == Some(0))
 }
 
 /// Whether it has a list of cases, or a pair with both its files.
 pub fn has_answers(root: &Path) -> bool {
-    let whole = |pair: &Pair| matches!(&pair.extensions, [Some(_), ans, out] if ans.is_some() || out.is_some());
-    search(root, layout::workspace_of(root))
-        .is_ok_and(|listing| !listing.lists.is_empty() || listing.pairs.values().any(whole))
+    let has_input = |path: &Path| ["in", "IN"].iter().any(|it| path.with_extension(it).exists());
+    has_file(root, |path| slot_of(path) > Some(0) && has_input(path))
 }
 
-/// The first of the usual folders that has cases, else where new ones belong.
-fn search(root: &Path, workspace: Option<&Path>) -> Result<Listing> {
+/// Stops at the first list of cases, or the first other file that `counts`.
+fn has_file(root: &Path, counts: impl Fn(&Path) -> bool) -> bool {
+    let within = |folder: &Path, depth, mixed| {
+        let is_list = |path: &Path| layout::is_yaml(path) && case_file::is_one(path, mixed);
+        layout::any_file(folder, depth, |path| counts(path) || is_list(path))
+    };
+    let (folders, _) = usual_folders(root, layout::workspace_of(root));
+    folders.iter().any(|folder| within(folder, usize::MAX, false))
+        || within(root, 1, true)
+        || within(&root.join(FOUND), usize::MAX, true)
+}
+
+/// The folders that may have a problem's cases, besides its own, and where new ones belong.
+fn usual_folders(root: &Path, workspace: Option<&Path>) -> (Vec<PathBuf>, PathBuf) {
     let mut folders = Vec::new();
     let mut home = root.to_owned();
     if let Some(workspace) = workspace.filter(|&workspace| workspace != root) {
         let (problems, cases) = (workspace.join(PROBLEMS), workspace.join(CASES));
         if let Ok(inside) = root.strip_prefix(&problems) {
             if inside.as_os_str().is_empty() {
-                return Ok(Listing::new(root));
+                return (folders, home);
             }
             home = cases.join(inside);
             folders.push(home.clone());
@@ -65,6 +68,12 @@ fn search(root: &Path, workspace: Option<&Path>) -> Result<Listing> {
     // The `cases/` of a workspace belongs to its problems.
     let own = |name: &&str| *name != CASES || !root.join(PROBLEMS).is_dir();
     folders.extend([CASES, "test", "tests"].into_iter().filter(own).map(|name| root.join(name)));
+    (folders, home)
+}
+
+/// The first of the usual folders that has cases, else where new ones belong.
+fn search(root: &Path, workspace: Option<&Path>) -> Result<Listing> {
+    let (folders, home) = usual_folders(root, workspace);
     let mut noticed = Vec::new();
     for folder in folders.iter().filter(|folder| folder.is_dir()) {
         let listing = Listing::of(folder, usize::MAX, false)?;
@@ -85,184 +94,3 @@ fn search(root: &Path, workspace: Option<&Path>) -> Result<Listing> {
     Ok(listing)
 }
 
-/// The extensions, as they are spelled, of the files that share a name.
-#[derive(Default)]
-struct Pair {
-    /// Their path without an extension.
-    stem: PathBuf,
-    /// For `.in`, `.ans` and `.out`.
-    extensions: [Option<Box<str>>; 3],
-}
-
-impl Pair {
-    fn path(&self, slot: usize) -> Option<PathBuf> {
-        let extension = self.extensions[slot].as_deref()?;
-        let mut path = std::ffi::OsString::with_capacity(self.stem.as_os_str().len() + 4);
-        path.extend([self.stem.as_os_str(), ".".as_ref(), extension.as_ref()]);
-        Some(path.into())
-    }
-}
-
-/// The case files in a folder, by name.
-#[derive(Default)]
-struct Listing {
-    folder: PathBuf,
-    pairs: BTreeMap<String, Pair>,
-    lists: Vec<(String, PathBuf)>,
-    /// Files such as `1.in.txt`.
-    misnamed: Vec<PathBuf>,
-    warnings: Vec<Diagnostic>,
-}
-
-impl Listing {
-    fn new(folder: &Path) -> Self {
-        Self { folder: folder.to_owned(), ..Self::default() }
-    }
-
-    /// In a `mixed` folder, which is not for cases alone, YAML of other kinds is passed over.
-    fn of(folder: &Path, depth: usize, mixed: bool) -> Result<Self> {
-        let mut listing = Self::new(folder);
-        listing.add_all(folder, depth, mixed)?;
-        Ok(listing)
-    }
-
-    fn below(folder: &Path, part: &Path) -> Result<Self> {
-        let mut listing = Self::new(folder);
-        listing.add_all(part, usize::MAX, true)?;
-        Ok(listing)
-    }
-
-    fn is_empty(&self) -> bool {
-        self.lists.is_empty() && self.pairs.values().all(|pair| pair.extensions[0].is_none())
-    }
-
-    fn add_all(&mut self, top: &Path, depth: usize, mixed: bool) -> Result<()> {
-        let mut warnings = Vec::new();
-        layout::walk(top, depth, &mut warnings, |path, kind| {
-            if let Some(slot) = slot_of(&path) {
-                layout::require_file(&path, kind)?;
-                return self.add_to_pair(&path, slot);
-            }
-            if layout::is_yaml(&path) && case_file::is_one(&path, mixed) {
-                layout::require_file(&path, kind)?;
-                self.lists.push((self.name_of(&path.with_extension("")), path));
-            } else if path.extension().is_some_and(|it| it == "txt")
-                && slot_of(&path.with_extension("")).is_some()
-            {
-                self.misnamed.push(path);
-            }
-            Ok(())
-        })?;
-        self.warnings.append(&mut warnings);
-        Ok(())
-    }
-
-    fn name_of(&self, stem: &Path) -> String {
-        text::name(stem.strip_prefix(&self.folder).unwrap_or(stem))
-    }
-
-    fn add_to_pair(&mut self, path: &Path, slot: usize) -> Result<()> {
-        let stem = path.with_extension("");
-        let pair = match self.pairs.entry(self.name_of(&stem)) {
-            Entry::Occupied(known) => known.into_mut(),
-            Entry::Vacant(new) => new.insert(Pair { stem, ..Pair::default() }),
-        };
-        if let Some(other) = pair.path(slot) {
-            let (first, second) = (show_path(&other), show_path(path));
-            let message = format!("{first} and {second} are the same file of one case");
-            return Err(Diagnostic::usage(message).with_help("rename or remove one of them"));
-        }
-        pair.extensions[slot] = path.extension().and_then(|it| it.to_str()).map(Box::from);
-        Ok(())
-    }
-
-    /// Samples first, then natural order. The cases of a YAML file keep their order.
-    fn into_cases(mut self, quoting: Quoting, warnings: &mut Vec<Diagnostic>) -> Result<Vec<Case>> {
-        self.lists.sort_by(|a, b| run_order(&a.0, &b.0).then(a.1.cmp(&b.1)));
-        let mut taken = BTreeMap::new();
-        let mut lists = Vec::new();
-        for (stem, path) in &self.lists {
-            let owner = |name: &str| {
-                let pair = self.pairs.get(name).and_then(|pair| pair.path(0));
-                pair.or_else(|| taken.get(name).map(|path: &&PathBuf| path.to_path_buf()))
-            };
-            let beside_pair = self.pairs.contains_key(stem);
-            let cases = case_file::read(path, stem, beside_pair, quoting, owner)?;
-            taken.extend(cases.iter().map(|case| (case.name.clone(), path)));
-            lists.push((stem, cases));
-        }
-        let mut pairs = pairs_to_cases(self.pairs, warnings);
-        pairs.sort_by(|a, b| run_order(&a.name, &b.name));
-        for (stem, cases) in lists.into_iter().rev() {
-            let at = pairs.partition_point(|case| run_order(&case.name, stem).is_lt());
-            pairs.splice(at..at, cases);
-        }
-        self.misnamed.sort();
-        let help = "remove the `.txt`: a case is NAME.in with NAME.out or NAME.ans";
-        warnings.extend(notice(&self.misnamed, "is not read as a case", help));
-        warnings.append(&mut self.warnings);
-        Ok(pairs)
-    }
-}
-
-fn slot_of(path: &Path) -> Option<usize> {
-    let extension = path.extension()?;
-    ["in", "ans", "out"].iter().position(|known| extension.eq_ignore_ascii_case(known))
-}
-
-fn run_order(a: &str, b: &str) -> std::cmp::Ordering {
-    let is_sample = |name: &str| {
-        let starts = |part: &str| part.get(..6).is_some_and(|it| it.eq_ignore_ascii_case("sample"));
-        name.split('/').any(starts)
-    };
-    is_sample(b).cmp(&is_sample(a)).then_with(|| text::natural_order(a, b))
-}
-
-fn pairs_to_cases(pairs: BTreeMap<String, Pair>, warnings: &mut Vec<Diagnostic>) -> Vec<Case> {
-    let mut cases = Vec::with_capacity(pairs.len());
-    let (mut orphans, mut rivals) = (Vec::new(), Vec::new());
-    for (name, pair) in pairs {
-        let [input, ans, out] = [0, 1, 2].map(|slot| pair.path(slot));
-        // A compiler's `a.out` is no answer, even beside an `a.in`.
-        let out = out.filter(|out| !out.ends_with("a.out") || !is_executable(out));
-        let Some(input) = input else {
-            orphans.extend(ans.or(out));
-            continue;
-        };
-        if let (Some(ans), Some(out)) = (&ans, &out)
-            && !same_contents(ans, out)
-        {
-            rivals.push(out.clone());
-        }
-        cases.push(Case::new(name, Data::File(input), ans.or(out).map(Data::File)));
-    }
-    let help = "add its .in file, or remove it; until then it is not judged";
-    warnings.extend(notice(&orphans, "has no input beside it", help));
-    let help = "the .ans file is taken as the answer; remove the one that is wrong";
-    warnings.extend(notice(&rivals, "differs from the .ans file beside it", help));
-    cases
-}
-
-fn is_executable(path: &Path) -> bool {
-    let mut magic = [0; 4];
-    fs::File::open(path)
-        .and_then(|mut file| std::io::Read::read_exact(&mut file, &mut magic))
-        .is_ok()
-        && matches!(&magic, b"\x7fELF" | b"\xCF\xFA\xED\xFE" | b"\xCA\xFE\xBA\xBE")
-}
-
-/// Large files of one size are taken to be copies: reading them would cost more than the warning.
-fn same_contents(a: &Path, b: &Path) -> bool {
-    let size = |path: &Path| fs::metadata(path).map(|it| it.len()).ok();
-    size(a) == size(b) && (size(a) > Some(1 << 20) || fs::read(a).ok() == fs::read(b).ok())
-}
-
-/// One warning for any number of files with the same fault.
-fn notice(files: &[PathBuf], fault: &str, help: &str) -> Option<Diagnostic> {
-    let (first, others) = files.split_first()?;
-    let more = match others.len() {
-        0 => String::new(),
-        count => format!(" (and {})", text::count(count as u64, "more such file")),
-    };
-    Some(Diagnostic::usage(format!("{} {fault}{more}", show_path(first))).with_help(help))
-}

@@ -3,6 +3,7 @@
 mod case_file;
 mod cases;
 pub mod layout;
+mod listing;
 mod overrides;
 mod shape;
 mod solutions;
