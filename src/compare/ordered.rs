@@ -57,6 +57,10 @@ pub fn first_difference(rules: &Rules, expected: &[u8], output: &[u8]) -> Option
 fn same_gap(mode: Mode, expected: &[u8], output: &[u8], last: bool) -> bool {
     match (mode, expected, output) {
         (Mode::Tokens, ..) | (_, b"\n", b"\r\n") => true,
+        // An answer that was saved without its final line break is taken to have one.
+        (Mode::Exact, ..) if last && !expected.ends_with(b"\n") && output.ends_with(b"\n") => {
+            without_returns(expected).chain([b'\n']).eq(without_returns(output))
+        }
         (Mode::Exact, ..) => without_returns(expected).eq(without_returns(output)),
         _ if last => true,
         _ if scan::line_breaks(expected) != scan::line_breaks(output) => false,

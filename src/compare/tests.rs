@@ -12,7 +12,8 @@ fn rules(mode: &str, tolerance: Option<f64>) -> Rules {
 #[test]
 fn faults_of_other_judges_are_absent() {
     let close = Some(1e-6);
-    let rows: [(&str, Option<f64>, &str, &str, bool); 24] = [
+    let rows: [(&str, Option<f64>, &str, &str, bool); 25] = [
+        ("exact", None, "3", "3\n", true),
         ("tokens", None, "3\n", "3\r\n", true),
         ("exact", None, "3\n", "3\r\n", true),
         ("exact", None, "\u{feff}3\n", "3\n", true),
@@ -158,7 +159,7 @@ fn slow(rules: &Rules, expected: &str, output: &str) -> bool {
     let lines = least_left.max(least_right);
     match rules.mode {
         Mode::Tokens => in_order(&words(&a), &words(&b), &token),
-        Mode::Exact => exact(&a, &b),
+        Mode::Exact => exact(&a, &b) || !a.ends_with('\n') && exact(&format!("{a}\n"), &b),
         Mode::Lines => in_order(&left[..least_left], &right[..least_right], &line),
         _ => {
             lines <= left.len().min(right.len())

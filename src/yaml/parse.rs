@@ -32,12 +32,17 @@ fn explain(origin: &str, source: &str, error: &serde_yaml::Error) -> Diagnostic 
     let at = error.location().map_or(0, |location| location.index());
     let place = Place::new(origin, source.as_bytes(), at..at + 1);
     let line = source.lines().nth(place.line - 1).unwrap_or("");
+    let near: Vec<_> = source.lines().skip(place.line.saturating_sub(2)).take(2).collect();
     let (cause, help) = if cause.contains("repetition limit") || cause.contains(TOO_LARGE) {
         (TOO_LARGE, "use fewer aliases, or keep the cases in NAME.in and NAME.out files")
     } else if cause.contains("recursion limit") {
         (super::nesting::TOO_DEEP, "put text with many brackets in a block after `|`")
     } else if cause.contains("more than one document") {
         ("there is more than one document", "remove the `---` lines between the parts")
+    } else if line.trim_start().starts_with("```") {
+        (cause, "remove the ``` lines, which belong to Markdown")
+    } else if near.iter().any(|line| line.contains('\u{a0}')) {
+        (cause, "a no-break space (U+00A0), as copied from a web page, is near; type a blank there")
     } else if line.contains('\t') {
         (cause, "indent with blanks; YAML does not allow tabs there")
     } else {

@@ -93,4 +93,3 @@ fn search(root: &Path, workspace: Option<&Path>) -> Result<Listing> {
     listing.warnings.append(&mut noticed);
     Ok(listing)
 }
-

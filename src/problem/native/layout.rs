@@ -110,7 +110,8 @@ pub fn walk(
 /// Whether `walk` would come to a file for which `counts` holds. What cannot be read has none.
 pub fn any_file(top: &Path, depth: usize, counts: impl Fn(&Path) -> bool) -> bool {
     // Ending the walk as Ctrl-C would spares the rest of a large folder.
-    let stop = |path: PathBuf, _| if counts(&path) { Err(Diagnostic::interrupted()) } else { Ok(()) };
+    let stop =
+        |path: PathBuf, _| if counts(&path) { Err(Diagnostic::interrupted()) } else { Ok(()) };
     top.is_dir() && walk(top, depth, &mut Vec::new(), stop) == Err(Diagnostic::interrupted())
 }
 

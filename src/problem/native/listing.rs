@@ -111,7 +111,11 @@ impl Listing {
     }
 
     /// Samples first, then natural order. The cases of a YAML file keep their order.
-    pub fn into_cases(mut self, quoting: Quoting, warnings: &mut Vec<Diagnostic>) -> Result<Vec<Case>> {
+    pub fn into_cases(
+        mut self,
+        quoting: Quoting,
+        warnings: &mut Vec<Diagnostic>,
+    ) -> Result<Vec<Case>> {
         self.lists.sort_by(|a, b| run_order(&a.0, &b.0).then(a.1.cmp(&b.1)));
         let mut taken = HashMap::new();
         let mut lists = Vec::new();

@@ -93,6 +93,8 @@ fn a_broken_case_file_names_its_line_and_the_remedy() {
         ("- input: 1\n  ouput: 2\n", "a.yaml:2:", "did you mean `output`?"),
         ("- input: 1\n- output: 2\n", "a.yaml:2:", "has no `input`"),
         ("- input: 1\n  input: 2\n", "a.yaml:2:", "given twice"),
+        ("```yaml\n- input: 1\n```\n", "a.yaml:1:", "belong to Markdown"),
+        ("- input:\u{a0}1\n  output: 2\n", "a.yaml:2:", "no-break space"),
         ("input: 1\noutput: 2\n", "a.yaml:1:", "a case file is a list"),
         ("- input: 1\n\toutput: 2\n", "a.yaml:", "tabs"),
         ("- input: 1\n- name: 1\n  input: 2\n", "a.yaml:2:", "already a case `a/1`"),
@@ -127,8 +129,9 @@ fn every_saved_form_gives_the_same_case() {
     scene.case("wide", utf16("é 2\r\n3\r\n"), clean).case("wide answer", clean, utf16(clean));
     scene.write("test/it's ü.IN", clean).write("test/it's ü.ANS", clean);
     scene.write("test/list.YML", utf16("- input: |\r\n    é 2\r\n    3\r\n  output: \"é 2\\n3\""));
+    scene.case("unended answer", clean, "é 2\n3");
     scene.write("spec.yaml", "\u{feff}compare: exact\r\n");
-    cat(&scene).case_verdicts(&["AC"; 6]).never_says("warning");
+    cat(&scene).case_verdicts(&["AC"; 7]).never_says("warning");
 }
 
 #[test]
