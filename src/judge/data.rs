@@ -38,6 +38,24 @@ pub fn load(data: &Data) -> Result<Blob> {
     Ok(plain.into_owned().into())
 }
 
+/// Adds the line break that an editor may have left off the end of a text.
+pub fn with_final_newline(text: Blob) -> Result<Blob> {
+    let is_binary = || memchr::memchr(0, &text).is_some();
+    if text.last().is_none_or(|&byte| byte == b'\n') || is_binary() {
+        return Ok(text);
+    }
+    if text.len() <= PIECE {
+        return Ok([&text[..], b"\n"].concat().into());
+    }
+    let copy = || {
+        let mut file = memory_file()?;
+        file.write_all(&text)?;
+        file.write_all(b"\n")?;
+        Blob::of_file(&file, u64::MAX)
+    };
+    copy().map_err(|error| Diagnostic::harness(format!("cannot copy an input: {error}")))
+}
+
 /// A large file is converted outside the heap.
 fn without_carriage_returns(saved: &[u8]) -> io::Result<Blob> {
     let file = memory_file()?;

@@ -138,13 +138,12 @@ impl<'a> Judge<'a> {
             crate::problem::Data::File(path) => Some(path.as_path()),
             crate::problem::Data::Inline(_) => None,
         };
-        Ok(Trial {
-            name: &case.name,
-            file,
-            input: load(&case.input)?,
-            answer,
-            setting: self.problem.setting_of(case),
-        })
+        let mut input = load(&case.input)?;
+        // A package, which has no `found` folder, is judged exactly as it was published.
+        if self.problem.found.is_some() {
+            input = data::with_final_newline(input)?;
+        }
+        Ok(Trial { name: &case.name, file, input, answer, setting: self.problem.setting_of(case) })
     }
 
     /// An input that is no stored case.

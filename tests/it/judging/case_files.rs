@@ -129,9 +129,9 @@ fn every_saved_form_gives_the_same_case() {
     scene.case("wide", utf16("é 2\r\n3\r\n"), clean).case("wide answer", clean, utf16(clean));
     scene.write("test/it's ü.IN", clean).write("test/it's ü.ANS", clean);
     scene.write("test/list.YML", utf16("- input: |\r\n    é 2\r\n    3\r\n  output: \"é 2\\n3\""));
-    scene.case("unended answer", clean, "é 2\n3");
+    scene.case("unended", "é 2\n3", clean).case("unended answer", clean, "é 2\n3");
     scene.write("spec.yaml", "\u{feff}compare: exact\r\n");
-    cat(&scene).case_verdicts(&["AC"; 7]).never_says("warning");
+    cat(&scene).case_verdicts(&["AC"; 8]).never_says("warning");
 }
 
 #[test]
