@@ -5,7 +5,8 @@ use serde_json::Value;
 use crate::measure::{Bench, Target, medians, timed};
 
 const ARRAY: &str = "n: int(1..10^5); a: int(1..10^9)[n]";
-const TESTS: &str = "t: int(1..10^4); tests t { n: int(1..10^5); a: int(1..10^9)[n] }; require sum(n) <= 2*10^5";
+const TESTS: &str =
+    "t: int(1..10^4); tests t { n: int(1..10^5); a: int(1..10^9)[n] }; require sum(n) <= 2*10^5";
 const SECONDS: u32 = 3;
 
 const GENERATOR_CPP: &str = r#"#include <iostream>
@@ -65,14 +66,20 @@ pub fn cpp_shell_loop(bench: &Bench) -> f64 {
         bench.write("loop-gen.cpp", GENERATOR_CPP);
         bench.write("largest.cpp", cpp("", LARGEST));
         bench.write("sorted.cpp", cpp("", LAST_SORTED));
-        timed(&mut bench.shell("for name in loop-gen largest sorted; do g++ -O2 $name.cpp -o $name || exit; done"), 0);
+        timed(
+            &mut bench.shell(
+                "for name in loop-gen largest sorted; do g++ -O2 $name.cpp -o $name || exit; done",
+            ),
+            0,
+        );
     }
     shell_loop(bench, ["./loop-gen", "./largest", "./sorted"])
 }
 
 /// The tests a second of a whole `stress` command.
 fn stress_rate(bench: &Bench, arguments: &str) -> f64 {
-    let (seconds, output) = timed(&mut bench.tribunal(&format!("stress {arguments} --for {SECONDS}s --json -")), 0);
+    let (seconds, output) =
+        timed(&mut bench.tribunal(&format!("stress {arguments} --for {SECONDS}s --json -")), 0);
     let report: Value = serde_json::from_slice(&output.stdout).unwrap();
     assert!(report["sandbox"] != "none" || !cfg!(target_os = "linux"), "containment is off");
     report["tests"].as_f64().unwrap() / seconds
@@ -87,48 +94,94 @@ fn stress(bench: &mut Bench) {
     bench.write("largest.py", format!("{READ}print(max(a))\n"));
     bench.write("sorted.py", format!("{READ}print(sorted(a)[-1])\n"));
     // The interpreter itself, since a version manager's shim would flatter us.
-    let python = timed(&mut bench.shell("python3 -c 'import sys; print(sys.executable)'"), 0).1.stdout;
-    let python = ["loop-gen", "largest", "sorted"].map(|name| format!("{} {name}.py", String::from_utf8_lossy(&python).trim()));
+    let python =
+        timed(&mut bench.shell("python3 -c 'import sys; print(sys.executable)'"), 0).1.stdout;
+    let python = ["loop-gen", "largest", "sorted"]
+        .map(|name| format!("{} {name}.py", String::from_utf8_lossy(&python).trim()));
     let python_loop = |bench: &Bench| shell_loop(bench, python.each_ref().map(String::as_str));
     let rows: [(_, _, &dyn Fn(&Bench) -> f64, _); 3] = [
-        ("two C++ programs", format!("sorted.cpp --against largest.cpp --input '{ARRAY}'"), &cpp_shell_loop, 12.0),
-        ("two Python programs", format!("sorted.py --against largest.py --input '{ARRAY}'"), &python_loop, 20.0),
-        ("a tests block, C++", format!("sorted-t.cpp --against largest-t.cpp --input '{TESTS}'"), &cpp_shell_loop, 1000.0),
+        (
+            "two C++ programs",
+            format!("sorted.cpp --against largest.cpp --input '{ARRAY}'"),
+            &cpp_shell_loop,
+            12.0,
+        ),
+        (
+            "two Python programs",
+            format!("sorted.py --against largest.py --input '{ARRAY}'"),
+            &python_loop,
+            20.0,
+        ),
+        (
+            "a tests block, C++",
+            format!("sorted-t.cpp --against largest-t.cpp --input '{TESTS}'"),
+            &cpp_shell_loop,
+            1000.0,
+        ),
     ];
     for (work, arguments, peer, least) in rows {
         timed(&mut bench.tribunal(&format!("stress {arguments} --tests 1")), 0);
-        let [ours, theirs] = medians(3, [&mut || stress_rate(bench, &arguments), &mut || peer(bench)]);
+        let [ours, theirs] =
+            medians(3, [&mut || stress_rate(bench, &arguments), &mut || peer(bench)]);
         let from = format!("{ours:.0} and {theirs:.0} tests a second");
-        bench.check(&format!("stress, {work}"), ours / theirs, "x the shell loop", Target::AtLeast(least), &from);
+        bench.check(
+            &format!("stress, {work}"),
+            ours / theirs,
+            "x the shell loop",
+            Target::AtLeast(least),
+            &from,
+        );
     }
 }
 
 fn large_inputs(bench: &mut Bench) {
-    for (work, field) in [("10^6 numbers", "int(1..10^9)[n]"), ("a tree on 10^6 vertices", "tree(n)")] {
+    for (work, field) in
+        [("10^6 numbers", "int(1..10^9)[n]"), ("a tree on 10^6 vertices", "tree(n)")]
+    {
         let seconds = |size: u32| {
             let flag = format!("--input 'n: int(1..{size}); {field}'");
-            let generate = || timed(&mut bench.tribunal(&format!("gen {flag} --size max --seed 1")), 0);
+            let generate =
+                || timed(&mut bench.tribunal(&format!("gen {flag} --size max --seed 1")), 0);
             bench.write("large/1.in", generate().1.stdout);
             bench.write("large/1.out", "");
-            let mut validate = || timed(&mut bench.tribunal(&format!("judge -p large --cmd true {flag}")), 0).0;
+            let mut validate =
+                || timed(&mut bench.tribunal(&format!("judge -p large --cmd true {flag}")), 0).0;
             medians(5, [&mut || generate().0, &mut validate])
         };
         let (full, quarter) = (seconds(1_000_000), seconds(250_000));
         for (index, verb) in ["generating", "validating"].into_iter().enumerate() {
-            bench.check(&format!("{verb} {work}"), full[index], "s", Target::AtMost(0.3), "the whole command");
+            bench.check(
+                &format!("{verb} {work}"),
+                full[index],
+                "s",
+                Target::AtMost(0.3),
+                "the whole command",
+            );
             let from = format!("{:.3} s for a quarter", quarter[index]);
-            bench.check("  four times the input", full[index] / quarter[index], "x the time", Target::AtMost(6.0), &from);
+            bench.check(
+                "  four times the input",
+                full[index] / quarter[index],
+                "x the time",
+                Target::AtMost(6.0),
+                &from,
+            );
         }
     }
 }
 
 fn shrink(bench: &mut Bench) {
     let has = |value| format!("std::count(a.begin(), a.end(), {value})");
-    bench.write("three.cpp", cpp("", &format!("{} && {} && {} ? 0 : {LARGEST}", has(1_001), has(50_000), has(98_765))));
+    bench.write(
+        "three.cpp",
+        cpp("", &format!("{} && {} && {} ? 0 : {LARGEST}", has(1_001), has(50_000), has(98_765))),
+    );
     let values: Vec<String> = (1..=100_000).map(|value: u32| value.to_string()).collect();
     bench.write("failing.txt", format!("100000\n{}\n", values.join(" ")));
-    let command = format!("shrink three.cpp failing.txt --against largest.cpp --input '{ARRAY}' --no-save --json -");
-    let report: Value = serde_json::from_slice(&timed(&mut bench.tribunal(&command), 0).1.stdout).unwrap();
+    let command = format!(
+        "shrink three.cpp failing.txt --against largest.cpp --input '{ARRAY}' --no-save --json -"
+    );
+    let report: Value =
+        serde_json::from_slice(&timed(&mut bench.tribunal(&command), 0).1.stdout).unwrap();
     assert_eq!(report["counterexample"]["input"], "3\n1001 50000 98765\n");
     let [seconds] = medians(3, [&mut || timed(&mut bench.tribunal(&command), 0).0]);
     let from = format!("{} runs", report["counterexample"]["shrink_runs"]);

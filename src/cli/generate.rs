@@ -21,7 +21,7 @@ Examples:
   tribunal gen --input 'n: int(1..10^5); tree(n)' --size 8
   tribunal gen -p two-sum --count 10 --size max --out cases/two-sum/large")]
 pub struct Args {
-    /// How many inputs; printed ones are separated by an empty line
+    /// How many inputs
     #[arg(long, value_name = "N", default_value = "1")]
     count: NonZeroUsize,
     /// The most that a count or a length may be, or max [default: small, and growing]
@@ -59,8 +59,9 @@ impl Args {
     fn print(&self, judge: &Judge, seed: u64, terminal: &Terminal) -> Result<()> {
         for index in (0..self.count.get() as u64).take_while(|_| !terminal.is_closed()) {
             let input = judge.generate(seed, index, self.size.unwrap_or_default())?;
+            let is_set_apart = index > 0 && input.trim_ascii_end().contains(&b'\n');
             terminal.data(|out| {
-                out.write_all(if index > 0 { b"\n" } else { b"" })
+                out.write_all(if is_set_apart { b"\n" } else { b"" })
                     .and_then(|()| out.write_all(&input))
             });
         }

@@ -45,7 +45,9 @@ fn run(cell: &Cell, order: Order, run: &Node, spot: impl Fn(usize) -> Spot) -> S
     let domain = cell.domain();
     let last = domain.low.saturating_add(run.len() as i128 - 1);
     let cell = if order.permutation { &Cell::integers(domain.capped(last)) } else { cell };
-    for (index, value) in run.values().enumerate() {
+    let cell_domain = cell.domain();
+    let valid = run.numbers().iter().take_while(|&&number| cell_domain.contains(number)).count();
+    for (index, value) in (valid..run.len()).map(|index| (index, run.value(index))) {
         cell.check(value).map_err(|rule| at(index, rule))?;
     }
     if order.sorted {
@@ -55,6 +57,10 @@ fn run(cell: &Cell, order: Order, run: &Node, spot: impl Fn(usize) -> Spot) -> S
         }
     } else if order.distinct {
         let repeated = match run {
+            // Narrow numbers sort several times as fast.
+            Node::Numbers(numbers) if domain.high.abs_diff(domain.low) <= u32::MAX.into() => {
+                first_repeat(numbers.iter().map(|&number| number as u32))
+            }
             Node::Numbers(numbers) => first_repeat(numbers.iter().copied()),
             _ => first_repeat(run.values()),
         };
@@ -101,9 +107,11 @@ fn edges(shape: &GraphShape, node: &Node) -> Step<()> {
     let at = |index, rule: String| Violation::new(spot(index), rule);
     check_length(count, shape.edges, noun).map_err(Violation::whole)?;
     let vertices = shape.vertices(count);
-    let label = Cell::integers(shape.labels(vertices));
+    let labels = shape.labels(vertices);
     for (index, edge) in ends.chunks_exact(2).enumerate() {
-        edge.chunks(1).try_for_each(|end| label.check(end)).map_err(|rule| at(index, rule))?;
+        if let Some(stray) = edge.iter().find(|&&end| !labels.contains(end)) {
+            Cell::integers(labels).check(&[*stray]).map_err(|rule| at(index, rule))?;
+        }
         if edge[0] == edge[1] && (!rules.loops || rules.acyclic) {
             return Err(at(index, format!("it is a loop at vertex {}", edge[0])));
         }
@@ -144,7 +152,7 @@ fn structure(
     let mut components = Components::new(known);
     let mut parts = vertices;
     for (index, edge) in dense.chunks_exact(2).enumerate() {
-        if components.join(edge[0], edge[1]) {
+        if components.join(edge[0] as usize, edge[1] as usize) {
             parts -= 1;
         } else if rules.acyclic && !rules.directed {
             return Err(Violation::new(spot(index), "it closes a cycle"));

@@ -13,8 +13,11 @@ impl Components {
         Self { links: vec![-1; vertices] }
     }
 
-    pub fn leader(&self, mut vertex: usize) -> usize {
+    fn leader(&mut self, mut vertex: usize) -> usize {
         while let Ok(next) = usize::try_from(self.links[vertex]) {
+            if self.links[next] >= 0 {
+                self.links[vertex] = self.links[next];
+            }
             vertex = next;
         }
         vertex
@@ -40,23 +43,24 @@ pub fn edge_key(from: i128, to: i128, directed: bool) -> (u64, u64) {
 
 /// The ends numbered from 0, and how many numbers that takes: never many more than there are
 /// ends, however many vertices no edge touches.
-pub fn dense_ends(ends: &[i128], base: i128, vertices: i128) -> (Vec<usize>, usize) {
+pub fn dense_ends(ends: &[i128], base: i128, vertices: i128) -> (Vec<u32>, usize) {
     if vertices <= 2 * ends.len() as i128 + 2 {
-        return (ends.iter().map(|end| (end - base) as usize).collect(), vertices as usize);
+        return (ends.iter().map(|end| (end - base) as u32).collect(), vertices as usize);
     }
     let mut numbers = HashMap::new();
     let number = |end: &i128| {
-        let next = numbers.len();
+        let next = numbers.len() as u32;
         *numbers.entry(*end).or_insert(next)
     };
     (ends.iter().map(number).collect(), numbers.len())
 }
 
 /// An edge on a directed cycle, if there is one.
-pub fn edge_on_cycle(ends: &[usize], vertices: usize) -> Option<usize> {
+pub fn edge_on_cycle(ends: &[u32], vertices: usize) -> Option<usize> {
+    let end = |edge: usize, side: usize| ends[2 * edge + side] as usize;
     let mut unvisited: Vec<Option<usize>> = vec![None; vertices];
     let next: Vec<_> =
-        (0..ends.len() / 2).map(|edge| unvisited[ends[2 * edge]].replace(edge)).collect();
+        (0..ends.len() / 2).map(|edge| unvisited[end(edge, 0)].replace(edge)).collect();
     let mut on_path = vec![false; vertices];
     let mut path = Vec::new();
     for start in 0..vertices {
@@ -69,10 +73,10 @@ pub fn edge_on_cycle(ends: &[usize], vertices: usize) -> Option<usize> {
                 continue;
             };
             unvisited[vertex] = next[edge];
-            if on_path[ends[2 * edge + 1]] {
+            if on_path[end(edge, 1)] {
                 return Some(edge);
             }
-            path.push(ends[2 * edge + 1]);
+            path.push(end(edge, 1));
         }
     }
     None

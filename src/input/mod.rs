@@ -24,7 +24,7 @@ mod tests;
 mod violation;
 mod walk;
 
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
 use crate::diagnostic::{Diagnostic, Place, Result};
 use crate::notation::{Notation, Param, Value};
@@ -42,6 +42,8 @@ use violation::Step;
 pub struct Description {
     parsed: Arc<Parsed>,
     binding: Arc<Binding>,
+    /// No input was found below this size. Worked out when generating first fails.
+    least_size: OnceLock<usize>,
 }
 
 #[derive(Debug)]
@@ -65,6 +67,7 @@ impl Description {
         Ok(Self {
             parsed: Arc::new(Parsed { schema, steering, not_plain }),
             binding: Arc::default(),
+            least_size: OnceLock::new(),
         })
     }
 

@@ -83,10 +83,15 @@ pub fn write(out: &mut Vec<u8>, value: i128, decimals: u32) {
         wide /= 10;
     }
     let mut narrow = wide as u64;
-    while narrow > 0 {
+    while narrow >= 10 {
+        let pair = (narrow % 100) as u8;
+        start -= 2;
+        (digits[start], digits[start + 1]) = (b'0' + pair / 10, b'0' + pair % 10);
+        narrow /= 100;
+    }
+    if narrow > 0 {
         start -= 1;
-        digits[start] = b'0' + (narrow % 10) as u8;
-        narrow /= 10;
+        digits[start] = b'0' + narrow as u8;
     }
     if value < 0 {
         out.push(b'-');

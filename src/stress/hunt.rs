@@ -133,7 +133,9 @@ impl Hunt<'_> {
         let mut ledger = lock(&self.ledger);
         loop {
             self.arena.judge.toolbox.sandbox.check_cancelled()?;
-            let is_in_vain = ledger.tests == 0 && ledger.sum.too_hard > 0
+            let is_in_vain = ledger.tests == 0
+                && ledger.sum.too_hard
+                    > if self.arena.judge.problem.generator.is_some() { 3 } else { 0 }
                 || ledger.tests == 0
                     && ledger.sum.rejected >= Judge::MOST_REJECTED
                     && !self.options.exhaustive

@@ -31,7 +31,12 @@ impl Hunt<'_> {
                 let draw = |index| {
                     description.draw(Plan { lean: plan.lean.wrapping_add(index), ..plan }, &mut rng)
                 };
-                (0..count).map(draw).map(|input| input.map(Sample::of_values)).collect()
+                let started = Instant::now();
+                let has_time = |index: &u64| *index == 0 || started.elapsed() < LONGEST;
+                let drawn = (0..count).take_while(has_time).map(draw);
+                // Once some input has been made, a condition is not impossible but only rarely met.
+                let drawn = drawn.take_while(|input| input.is_ok() || round.is_first);
+                drawn.map(|input| input.map(Sample::of_values)).collect()
             }
             (RoundSource::Listed { inputs, .. }, Some(description)) => {
                 let (mut rest, mut samples) = (inputs.as_slice(), Vec::new());

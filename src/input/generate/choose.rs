@@ -129,7 +129,7 @@ impl<'s> Random<'s> {
             let drawn = draw(self, open);
             value = room.nearest(open, drawn).unwrap_or(low);
         }
-        if self.even && !is_alone && self.steering.is_bound(id) {
+        if self.even && !is_alone && self.steering.is_shared[id] {
             // Leave the repeats to come their share of any limit on a sum.
             let even = room.with(Stance { even: true, ..room.stance });
             let open = domain.capped(value);

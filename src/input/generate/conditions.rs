@@ -2,7 +2,9 @@
 
 use super::steering::Constraint;
 use crate::input::expr::{Expr, Fold, Op, QuantityId};
-use crate::input::schema::{Atom, BlockId, Body, Field, Item, Kind, Order, Rules, Schema};
+use crate::input::schema::{
+    Atom, BlockId, Body, Definition, Field, Item, Kind, Order, Rules, Schema,
+};
 
 pub fn of(schema: &Schema) -> Vec<Constraint> {
     let mut conditions = Conditions { schema, found: Vec::new() };
@@ -49,6 +51,12 @@ impl Conditions<'_> {
         self.add(Expr::binary(Op::AtMost, small, large), scope);
     }
 
+    /// Whether a name's own range keeps it at or below a bound, as `l: int(1..n)` does in `l..n`.
+    fn is_at_most(&self, small: &Expr, large: &Expr) -> bool {
+        let Expr::Quantity(id) = small else { return false };
+        matches!(&self.schema.quantities[*id].definition, Definition::Chosen(own) if own.high() == large)
+    }
+
     fn body(&mut self, body: &Body, scope: &[BlockId]) {
         for require in body.checks.iter().chain(body.items.iter().flat_map(|item| &item.checks)) {
             self.add(require.condition.clone(), scope);
@@ -85,8 +93,10 @@ impl Conditions<'_> {
                 (Some(Atom::Text { .. }), None) => Expr::Constant(0),
                 _ => bounds.low.clone(),
             };
-            let has_room = Expr::binary(Op::AtMost, least, bounds.high().clone());
-            self.add(Expr::binary(Op::Or, is_empty, has_room), scope);
+            if !self.is_at_most(&least, bounds.high()) {
+                let has_room = Expr::binary(Op::AtMost, least, bounds.high().clone());
+                self.add(Expr::binary(Op::Or, is_empty, has_room), scope);
+            }
         }
         match field {
             Field::Array { atom, order, .. }

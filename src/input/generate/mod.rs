@@ -111,8 +111,13 @@ impl Plan {
 /// One input. What steering cannot meet is tried again: at the planned size, then at smaller
 /// sizes, then at larger ones.
 pub fn generate(description: &Description, plan: Plan, rng: &mut Rng) -> Step<Node> {
+    if let Ok(node) = attempt(description, plan, rng).0 {
+        return Ok(node);
+    }
+    let least = *description.least_size.get_or_init(|| least_size(description));
+    let plan = Plan { size: plan.size.max(least), ..plan };
     let smaller = std::iter::successors(Some(plan.size.min(1 << 20) / 2), |size| Some(size / 3))
-        .take_while(|&size| size > 0);
+        .take_while(|&size| size > least);
     let larger =
         (0..18).map(|power| plan.size.saturating_add(1 << power)).filter(|_| plan.size < 1 << 20);
     let mut reason = None;
@@ -120,7 +125,7 @@ pub fn generate(description: &Description, plan: Plan, rng: &mut Rng) -> Step<No
         let mut effort = EFFORT[round.min(1)];
         for failures in 0..if round == 0 { 3_000 } else { 400 } {
             let plan = match (round, failures) {
-                (0, 0..3) => plan,
+                (0, 0..2) => plan,
                 _ => loosened(Plan { size, ..plan }, failures, rng),
             };
             let (node, spent) = attempt(description, plan, rng);
@@ -136,6 +141,23 @@ pub fn generate(description: &Description, plan: Plan, rng: &mut Rng) -> Step<No
         }
     }
     Err(reason.unwrap_or_else(|| Violation::whole("nothing was tried")))
+}
+
+/// The first size at which an input was found, so that smaller ones are not tried again and again.
+fn least_size(description: &Description) -> usize {
+    let mut rng = Rng::new(0, 0);
+    let has_input = |size: &usize| {
+        let (plan, mut effort) = (Plan { tests: Some(1), ..Plan::up_to(*size, 0) }, EFFORT[1]);
+        (0..1_000)
+            .map_while(|failures| {
+                let (node, spent) = (effort > 0)
+                    .then(|| attempt(description, loosened(plan, failures, &mut rng), &mut rng))?;
+                effort -= spent;
+                Some(node)
+            })
+            .any(|node| node.is_ok())
+    };
+    (0..=12).find(has_input).unwrap_or(0)
 }
 
 /// One try at an input, and the weight that it drew.

@@ -37,6 +37,8 @@ pub struct Steering {
     pub constraints: Vec<Constraint>,
     /// By quantity, the constraints that depend on it.
     pub watching: Vec<Vec<usize>>,
+    /// By quantity, whether a condition on all the repeats of a block depends on it.
+    pub is_shared: Vec<bool>,
     /// The number of repeats of the `tests` block, or the name that gives it.
     pub tests: Option<QuantityId>,
 }
@@ -52,6 +54,7 @@ impl Steering {
         let mut steering = Self {
             roles: vec![Role::Value; count],
             watching: vec![Vec::new(); count],
+            is_shared: vec![false; count],
             ..Self::default()
         };
         schema.root.each(&mut |item| steering.assign_roles(schema, item));
@@ -66,7 +69,13 @@ impl Steering {
         for constraint in constraints {
             let mut named = constraint.expr.quantities();
             named.extend(constraint.scope.iter().filter_map(|&block| schema.blocks[block].count));
-            for id in influences(schema, named) {
+            let influences: Vec<QuantityId> = influences(schema, named).collect();
+            let is_fold = |&id: &QuantityId| {
+                matches!(schema.quantities[id].definition, Definition::Repeats { .. })
+            };
+            let is_shared = !constraint.is_weight && influences.iter().any(is_fold);
+            for id in influences {
+                steering.is_shared[id] |= is_shared;
                 steering.watching[id].push(steering.constraints.len());
             }
             steering.constraints.push(constraint);

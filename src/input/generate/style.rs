@@ -49,6 +49,8 @@ pub enum Pattern {
     Palindrome,
     Periodic,
     Runs,
+    /// Balanced brackets, where the symbols pair up in the order of their class.
+    Nested,
 }
 
 impl Style {
@@ -105,7 +107,8 @@ impl Style {
             Mostly(2 + size.min(1 << 20) / 2),
             Mostly(5),
         ]);
-        Self { spread, seed: rng.next(), pattern: Pattern::any(rng) }
+        let pattern = if rng.one_in(12) { Pattern::Nested } else { Pattern::any(rng) };
+        Self { spread, seed: rng.next(), pattern }
     }
 
     /// A style for a number that is alone, which is often a target, a limit or an index.
@@ -235,6 +238,7 @@ impl Pattern {
                     .filter(|_| !rng.one_in(typical))
                     .for_each(|at| values[at] = values[at - 1]);
             }
+            Self::Nested if !distinct => nest(rng, values),
             Self::Mountain => {
                 let (rise, fall) = values.split_at_mut(rng.below(length));
                 rise.sort_unstable();
@@ -248,6 +252,22 @@ impl Pattern {
                     Self::Rotated | Self::Periodic => values.rotate_left(rng.below(length)),
                     _ => {}
                 }
+            }
+        }
+    }
+}
+
+/// Turns symbols into brackets that balance. Each odd symbol closes the even one before it.
+fn nest(rng: &mut Rng, symbols: &mut [i128]) {
+    let (mut open, length) = (Vec::new(), symbols.len());
+    let last = symbols.iter().copied().max().unwrap_or(0);
+    for (at, symbol) in symbols.iter_mut().enumerate().filter(|_| last > 0) {
+        let has_room = open.len() + 2 <= length - at;
+        match open.pop_if(|_| !has_room || rng.one_in(2)) {
+            Some(opener) => *symbol = opener + 1,
+            None => {
+                *symbol = (*symbol).min(last - 1) / 2 * 2;
+                open.push(*symbol);
             }
         }
     }

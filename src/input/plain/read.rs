@@ -249,6 +249,10 @@ impl Reader<'_> {
     /// Values up to the end of the line, and at most `most`.
     fn run(&mut self, cell: &Cell, most: usize, spot: impl Fn(usize) -> Spot) -> Step<Node> {
         let mut run = cell.empty_run();
+        if let (Cell::Number { domain, decimals: None }, Node::Numbers(numbers)) = (cell, &mut run)
+        {
+            numbers.extend(std::iter::from_fn(|| self.text.integer(domain)).take(most));
+        }
         while run.len() < most && !self.text.at_line_end() {
             run.push(self.text.value(cell).map_err(|why| why.in_spot(spot(run.len())))?);
         }
@@ -303,16 +307,22 @@ impl Reader<'_> {
     }
 
     fn edges(&mut self, item: &Item, graph: &GraphShape) -> Step<Node> {
-        let label = Cell::integers(graph.labels(graph.most_vertices));
+        let labels = graph.labels(graph.most_vertices);
         let mut ends = Vec::new();
         let mut weights = graph.weight.map_or(Node::Missing, |cell| cell.empty_run());
         self.lines(item, graph.edges, |reader, index| {
             let mut edge = || {
-                let (from, to) = (reader.text.value(&label)?, reader.text.value(&label)?);
+                let mut vertex = || match reader.text.integer(&labels) {
+                    Some(vertex) => Ok(vertex),
+                    None => {
+                        reader.text.value(&Cell::integers(labels)).map(|vertex| vertex.numbers()[0])
+                    }
+                };
+                let edge = [vertex()?, vertex()?];
                 let weight = graph.weight.map(|cell| reader.text.value(&cell)).transpose()?;
                 reader.end_line()?;
-                ends.extend([from.numbers()[0], to.numbers()[0]]);
-                weights.push(weight.unwrap_or_default());
+                ends.extend(edge);
+                weight.into_iter().for_each(|weight| weights.push(weight));
                 Ok(())
             };
             edge().map_err(|why: Box<Violation>| why.in_spot(Spot::Edge(index)))

@@ -2,6 +2,7 @@
 
 use std::ops::Range;
 
+use crate::input::domain::Domain;
 use crate::input::node::Node;
 use crate::input::number;
 use crate::input::schema::Class;
@@ -89,8 +90,35 @@ impl Text<'_> {
         self.starts_line = false;
     }
 
+    /// Reads a short, valid integer in one pass. Anything else is left for the careful way.
+    #[inline]
+    pub fn integer(&mut self, domain: &Domain) -> Option<i128> {
+        let rest = &self.bytes[self.at..];
+        let signed = if self.starts_line { rest } else { rest.strip_prefix(b" ")? };
+        let digits = signed.strip_prefix(b"-").unwrap_or(signed);
+        let (mut magnitude, mut length) = (0i64, 0);
+        while let Some(digit @ b'0'..=b'9') = digits.get(length).filter(|_| length < 18) {
+            (magnitude, length) = (magnitude * 10 + i64::from(digit - b'0'), length + 1);
+        }
+        let is_negative = digits.len() < signed.len();
+        let value = i128::from(if is_negative { -magnitude } else { magnitude });
+        let is_well_formed = length > 0 && (digits[0] != b'0' || (length == 1 && !is_negative));
+        (is_well_formed
+            && digits.get(length).is_none_or(|&byte| ends_token(byte))
+            && domain.contains(value))
+        .then(|| {
+            (self.at, self.starts_line) = (self.bytes.len() - digits.len() + length, false);
+            value
+        })
+    }
+
     /// Reads one value and checks it.
     pub fn value(&mut self, cell: &Cell) -> Step<Node> {
+        if let Cell::Number { domain, decimals: None } = cell
+            && let Some(value) = self.integer(domain)
+        {
+            return Ok(Node::Number(value));
+        }
         let mut token = self.token(match cell {
             Cell::Number { decimals: None, .. } => "an integer",
             Cell::Number { .. } => "a number",

@@ -125,15 +125,27 @@ impl Shrinker<'_> {
         }
     }
 
+    /// Deletes as much from the start as from the end, which keeps a symmetry or a nesting.
+    pub(super) fn delete_both_ends(&mut self, index: usize, now: Dimension) {
+        let lengths = std::iter::successors(Some(now.spare / 2), |length| Some(length / 2));
+        lengths
+            .take_while(|&length| length > 0 && now.extent > SHORT)
+            .any(|length| self.cut(index, Gaps(vec![0..length, now.extent - length..now.extent])));
+    }
+
     /// Deletes two things that are apart, which keeps a parity or a balance.
     pub(super) fn delete_pairs(&mut self, index: usize, now: Dimension) {
-        if now.extent > SHORT || now.spare < 2 {
+        if now.spare < 2 {
             return;
         }
         let one = |at: usize| at..at + 1;
         let pairs =
             (0..now.extent).flat_map(|second| (0..second).map(move |first| (first, second)));
-        pairs.rev().any(|(first, second)| self.cut(index, Gaps(vec![one(first), one(second)])));
+        // In a longer list most pairs give the same input, or there are too many to try.
+        let limit = self.tries + SHORT * SHORT / 2;
+        pairs.rev().take(SHORT.pow(3)).any(|(first, second)| {
+            self.tries > limit || self.cut(index, Gaps(vec![one(first), one(second)]))
+        });
     }
 
     pub(super) fn merge_repeats(&mut self, index: usize, now: Dimension) {

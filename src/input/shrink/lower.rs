@@ -229,6 +229,8 @@ impl Shrinker<'_> {
                 .map(|new| new * sign),
             );
             leaps.extend((1..size.ilog2()).rev().take(3).map(|bits| sign << bits));
+            let factors = (2..1_000).filter(|factor| size % factor == 0).take(4);
+            leaps.extend(factors.flat_map(|factor| [factor * sign, value / factor]));
             leaps.extend([10, 7, 6, 5, 4, 3].map(|less| toward_zero(value, less)));
             leaps.extend(
                 base.leaves.iter().take(8).filter(|&&other| complexity(other) < complexity(value)),

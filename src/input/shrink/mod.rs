@@ -78,9 +78,10 @@ impl Shrinker<'_> {
     /// Goes through the stages, cheapest first, and starts again whenever one has left fewer
     /// values. It ends when a whole round gains nothing.
     fn run(&mut self) {
-        let stages: [fn(&mut Self); 15] = [
+        let stages: [fn(&mut Self); 16] = [
             |shrinker| shrinker.along_each(Self::delete_spans),
             |shrinker| shrinker.along_each(Self::delete_and_raise),
+            |shrinker| shrinker.along_each(Self::delete_both_ends),
             |shrinker| shrinker.along_each(Self::merge_repeats),
             Self::switch_branches,
             Self::lower_groups,
@@ -96,7 +97,7 @@ impl Shrinker<'_> {
             Self::lower_by_leaps,
         ];
         // The costly stages wait until the cheap ones have nothing more to give.
-        const CHEAP: usize = 9;
+        const CHEAP: usize = 10;
         while !self.is_stopped {
             let gains = self.gains;
             for (index, stage) in stages.iter().enumerate() {

@@ -115,7 +115,8 @@ fn a_condition_that_cannot_be_met_is_named() {
         ("graph(3, 4)", "it has 4 edges, but 3 vertices have room for 3"),
         ("int(0..9)[10^12]", "tens of millions of values"),
     ] {
-        let found = plain(text).draw(Plan::up_to(2, 0), &mut Rng::new(0, 0)).unwrap_err().to_string();
+        let found =
+            plain(text).draw(Plan::up_to(2, 0), &mut Rng::new(0, 0)).unwrap_err().to_string();
         assert!(found.contains(error), "{text}: {found}");
     }
 }

@@ -14,12 +14,17 @@ def many(n): return [one() for _ in range(n)]
 fn find(extension: &str, description: &str, program: &str) -> (String, String) {
     let version = |choice: usize| -> String {
         let parts = program.split(['«', '»']).enumerate();
-        parts.map(|(at, part)| if at % 2 == 0 { part } else { part.split('¦').nth(choice).unwrap() }).collect()
+        parts
+            .map(|(at, part)| if at % 2 == 0 { part } else { part.split('¦').nth(choice).unwrap() })
+            .collect()
     };
-    let (scene, prelude) = (Scene::new(), if extension == "py" { PYTHON } else { "#include <stdio.h>\n" });
+    let (scene, prelude) =
+        (Scene::new(), if extension == "py" { PYTHON } else { "#include <stdio.h>\n" });
     scene.write(format!("right.{extension}"), prelude.to_owned() + &version(0));
     scene.write(format!("wrong.{extension}"), prelude.to_owned() + &version(1));
-    let command = format!("stress wrong.{extension} --against right.{extension} --input '{description}' --seed 1 --tests 20000");
+    let command = format!(
+        "stress wrong.{extension} --against right.{extension} --input '{description}' --seed 1 --tests 20000"
+    );
     let found = counterexample(&scene.json(&command).exits(1));
     (found["verdict"].as_str().unwrap().to_owned(), found["input"].as_str().unwrap().to_owned())
 }

@@ -19,7 +19,9 @@ fn scene() -> Scene {
 }
 
 fn smallest(flags: &str) -> String {
-    let ran = scene().json(&format!("stress wrong.py --against right.py --seed 1 --for 60s {flags}")).exits(1);
+    let ran = scene()
+        .json(&format!("stress wrong.py --against right.py --seed 1 --for 60s {flags}"))
+        .exits(1);
     counterexample(&ran)["input"].as_str().unwrap().to_owned()
 }
 
@@ -46,14 +48,23 @@ fn a_validator_filters_what_is_generated_enumerated_and_shrunk() {
     assert_eq!(smallest(flags), "2\n-1 -2\n");
     let ran = scene().json(&format!("stress right.py {flags} --exhaustive --max-size 1")).exits(0);
     assert_eq!(ran.says("rejected 3").report()["tests"], 6);
-    let printed = scene().run("gen --input 'int(2..2); int(0..1)[2]' --validator valid.py --count 6").exits(0).stdout;
+    let printed = scene()
+        .run("gen --input 'int(2..2); int(0..1)[2]' --validator valid.py --count 6")
+        .exits(0)
+        .stdout;
     assert!(printed.lines().all(|line| ["2", "0 1", "1 0", ""].contains(&line)), "{printed}");
 }
 
 #[test]
 fn a_broken_generator_is_named() {
     let scene = scene();
-    scene.write("crash.py", "raise ValueError('no seed')\n").write("short.py", "print(3)\nprint(1)\n");
+    scene
+        .write("crash.py", "raise ValueError('no seed')\n")
+        .write("short.py", "print(3)\nprint(1)\n");
     scene.run("stress right.py --generator crash.py").exits(3).says("crash.py").says("no seed");
-    scene.run(&format!("stress right.py --generator short.py {ARRAY}")).exits(3).says("short.py").says("expected 3");
+    scene
+        .run(&format!("stress right.py --generator short.py {ARRAY}"))
+        .exits(3)
+        .says("short.py")
+        .says("expected 3");
 }

@@ -17,7 +17,10 @@ fn a_seed_and_a_size_fix_what_is_printed() {
 fn written_inputs_come_with_answers_and_replace_nothing() {
     let scene = maximum();
     scene.case("1", "1\n5\n", "5\n");
-    scene.run(&format!("gen {ARRAY} --count 3 --out test --reference right.py")).exits(0).says("3 answers");
+    scene
+        .run(&format!("gen {ARRAY} --count 3 --out test --reference right.py"))
+        .exits(0)
+        .says("3 answers");
     assert_eq!(scene.read("test/1.in"), "1\n5\n");
     scene.json("judge right.py").exits(0).case_verdicts(&["AC"; 4]);
 }
@@ -25,18 +28,27 @@ fn written_inputs_come_with_answers_and_replace_nothing() {
 #[test]
 fn a_spec_generates_cases_that_follow_its_description() {
     let scene = maximum();
-    let spec = |low| format!("input: 'n: int(1..50); int({low}..-1)[n]'\nreference: right.py\ngenerate:\n  large: {{ count: 2, size: max }}\n");
+    let spec = |low| {
+        format!(
+            "input: 'n: int(1..50); int({low}..-1)[n]'\nreference: right.py\ngenerate:\n  large: {{ count: 2, size: max }}\n"
+        )
+    };
     scene.write("spec.yaml", spec(-9));
     let ran = scene.json("judge wrong.py").exits(1).case_verdicts(&["WA", "WA"]);
     assert_eq!(field(&ran.report()["results"][0]["cases"], "name"), ["large/1", "large/2"]);
     scene.write("spec.yaml", spec(-1));
-    assert_eq!(scene.json("judge wrong.py").first_case()["detail"]["input"], format!("50\n{}", ["-1"; 50].join(" ")));
+    assert_eq!(
+        scene.json("judge wrong.py").first_case()["detail"]["input"],
+        format!("50\n{}", ["-1"; 50].join(" "))
+    );
 }
 
 #[test]
 fn judge_warns_of_an_invalid_case_and_verify_fails_on_it() {
     let scene = maximum();
-    scene.write("spec.yaml", "input: |\n  n: int(1..9)\n  a: int(1..9)[n]\nreference: right.py\n").case("zero", "2\n5 0\n", "5\n");
+    scene
+        .write("spec.yaml", "input: |\n  n: int(1..9)\n  a: int(1..9)[n]\nreference: right.py\n")
+        .case("zero", "2\n5 0\n", "5\n");
     const REASON: &str = "line 2, value 2 of `a`: 0 is below 1";
     scene.run("judge right.py").exits(0).says(REASON).says("zero.in:2:3");
     scene.run("verify").exits(1).says(REASON);
