@@ -60,7 +60,7 @@ pub fn run(args: &Args, terminal: &Terminal) -> Result<u8> {
     };
     let answer = case.answer.as_ref().map(judge::load).transpose()?;
     let searched = subject.shrink(&case.name, &judge::load(&case.input)?, answer, !args.no_save)?;
-    let report = searching::report("shrink", &toolbox, &searched, 0)?;
+    let report = searched.report("shrink", &toolbox, 0)?;
     let replay = searching::replay("shrink", &problem, &searched.search, Some(&args.failing));
     searching::finish(&report, &searched, replay, &args.reports, terminal)
 }

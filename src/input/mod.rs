@@ -117,6 +117,11 @@ impl Description {
         json::arguments(self.schema(), &self.binding, &input.0)
     }
 
+    /// Input number `index` of the series that `seed` starts, as text.
+    pub fn generate(&self, seed: u64, index: u64, size: Size) -> Result<Vec<u8>> {
+        Ok(self.write(&self.draw(Plan::of(size, index), &mut Rng::new(seed, index))?))
+    }
+
     /// A random input. The same plan and stream give the same one on every machine.
     pub fn draw(&self, plan: Plan, rng: &mut Rng) -> Result<Input> {
         self.check_notation()?;

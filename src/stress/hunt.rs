@@ -101,7 +101,7 @@ impl Hunt<'_> {
             let failure = self.play(&round, tester, &mut tally);
             let mut ledger = lock(&self.ledger);
             if matches!(round.source, RoundSource::Random { .. })
-                || tally.too_hard == 0 && tally.tests > 0
+                && tally.tests + tally.too_hard > 0
             {
                 ledger.ceiling.record(round.class, started.elapsed(), tally.too_hard > 0);
             }
@@ -148,8 +148,12 @@ impl Hunt<'_> {
             let Some(mut round) = waited.or_else(|| self.new_round(&mut ledger)) else {
                 return Ok(None);
             };
-            round.is_first = !ledger.ceiling.has_passed_any();
-            if ledger.is_past_failure(round.number) || ledger.ceiling.rules_out(&round.class) {
+            round.is_first = ledger.tests == 0;
+            // Only a random round has others that can take its place.
+            let is_optional = matches!(round.source, RoundSource::Random { .. });
+            if ledger.is_past_failure(round.number)
+                || (is_optional && ledger.ceiling.rules_out(&round.class))
+            {
                 ledger.end(&round, Tally::default(), None);
             } else if !ledger.ceiling.is_new(&round.class) {
                 return Ok(Some(round));

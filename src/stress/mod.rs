@@ -11,6 +11,7 @@ mod round;
 mod sample;
 mod save;
 mod schedule;
+mod searched;
 mod tester;
 
 use std::time::{Duration, Instant};
@@ -19,13 +20,14 @@ use crate::diagnostic::{Diagnostic, Fault, Result};
 use crate::judge::{self, Judge, Manner};
 use crate::problem::{Problem, Solution};
 use crate::process::Blob;
-use crate::program::{CompileError, Toolbox};
+use crate::program::Toolbox;
 use crate::results::{Counterexample, Detail, Search, Shard};
 use crate::text;
 use crate::verdict::Verdict;
 use arena::{Arena, Evidence, Examined};
 use ledger::Ledger;
 use reduce::Reducer;
+pub use searched::Searched;
 
 /// How much is tried. With no limit at all, a search that is not exhaustive never ends.
 #[derive(Debug, Clone, Default)]
@@ -58,19 +60,6 @@ pub struct Subject<'a> {
     pub solution: &'a Solution,
     pub manner: Manner,
     pub watcher: Watcher<'a>,
-}
-
-/// What came of a search.
-#[derive(Debug)]
-pub struct Searched {
-    pub search: Search,
-    pub warnings: Vec<Diagnostic>,
-    /// Why nothing was tried.
-    pub rejected: Option<CompileError>,
-    /// Whether it was cancelled. A counterexample is then the smallest so far.
-    pub interrupted: bool,
-    /// The time spent on trying inputs, before any shrinking.
-    pub elapsed: Duration,
 }
 
 impl Subject<'_> {

@@ -140,10 +140,6 @@ pub struct Ceiling {
 }
 
 impl Ceiling {
-    pub fn has_passed_any(&self) -> bool {
-        !self.passed.is_empty()
-    }
-
     /// Whether the class is a step up from all that has passed.
     pub fn is_new(&self, class: &Class) -> bool {
         (class.size > 4 || class.reach > REACHES[0])

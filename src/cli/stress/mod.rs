@@ -79,8 +79,7 @@ pub fn run(args: &Args, terminal: &Terminal) -> Result<u8> {
     let plan = args
         .shard
         .map(|_| format!("exhaustive {}, size {:?}", options.exhaustive, options.max_size));
-    let report =
-        Report { shard: args.shard, plan, ..searching::report("stress", &toolbox, &searched, 1)? };
+    let report = Report { shard: args.shard, plan, ..searched.report("stress", &toolbox, 1)? };
     let replay = searching::replay("stress", &problem, &searched.search, None);
     searching::finish(&report, &searched, replay, &args.reports, terminal)
 }

@@ -4,11 +4,10 @@ use std::path::Path;
 
 use crate::cli::Terminal;
 use crate::cli::outputs::ReportArgs;
-use crate::diagnostic::{Diagnostic, Fault, Result};
+use crate::diagnostic::Result;
 use crate::problem::Problem;
-use crate::program::Toolbox;
 use crate::report::text;
-use crate::results::{Finding, Report, Search};
+use crate::results::{Report, Search};
 use crate::stress::{Progress, Searched};
 use crate::text::{count, grouped, shell_word};
 use crate::units::Bytes;
@@ -47,29 +46,6 @@ pub fn show_progress(terminal: &Terminal, progress: Progress) {
             format!("shrinking: {} after {}", Bytes::new(bytes as u64), count(tries, "run"))
         }
     });
-}
-
-/// The report of a search. `found` is the exit code for a counterexample.
-pub fn report(command: &str, toolbox: &Toolbox, searched: &Searched, found: u8) -> Result<Report> {
-    let Searched { search, warnings, rejected, interrupted, .. } = searched;
-    let exit_code = match (interrupted, rejected, &search.counterexample) {
-        (true, ..) => Fault::Interrupted.exit_code(),
-        (_, Some(_), _) => 1,
-        (_, _, Some(_)) => found,
-        _ => 0,
-    };
-    let finding = |exit_code, diagnostic| Finding::new(&search.problem, exit_code, diagnostic);
-    let mut findings: Vec<Finding> =
-        warnings.iter().map(|warning| finding(0, warning.clone())).collect();
-    findings.extend(rejected.iter().map(|error| {
-        let rejection = Diagnostic::usage(format!(
-            "CE: {} does not compile\n{}",
-            search.solution, error.message
-        ));
-        finding(1, error.hint.iter().fold(rejection, Diagnostic::with_help))
-    }));
-    let report = Report::new(command, toolbox.sandbox.level()?.name(), exit_code);
-    Ok(Report { search: Some(search.clone()), findings, ..report })
 }
 
 /// Shows and writes a report, and gives its exit code.

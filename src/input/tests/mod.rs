@@ -7,7 +7,7 @@ mod properties;
 mod reading;
 mod shrinking;
 
-use super::{Description, Plan, Rng, Size};
+use super::{Description, Size};
 use crate::notation::{Function, Notation};
 
 fn plain(text: &str) -> Description {
@@ -23,9 +23,9 @@ fn bound(text: &str, notation: Notation, params: &str) -> crate::diagnostic::Res
 
 /// A generated input, which must be valid.
 fn generated(description: &Description, seed: u64, index: u64, size: Size) -> String {
-    let input = description.draw(Plan::of(size, index), &mut Rng::new(seed, index));
+    let input = description.generate(seed, index, size);
     let input = input.unwrap_or_else(|error| panic!("{} at {size:?}: {error}", description.text()));
-    let text = String::from_utf8(description.write(&input)).unwrap();
+    let text = String::from_utf8(input).unwrap();
     if let Err(error) = description.validate("case", text.as_bytes()) {
         panic!(
             "{}\ngave\n{}\n{error}",

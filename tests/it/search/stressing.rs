@@ -138,6 +138,14 @@ fn shards_of_an_exhaustive_search_share_every_input() {
 }
 
 #[test]
+fn slow_inputs_are_not_left_out_of_an_exhaustive_search() {
+    let scene = maximum();
+    scene.write("slow.py", "import time\nif int(input()) > 3: time.sleep(0.15)\n");
+    let ran = scene.json("stress slow.py --input 'int(0..99)' --exhaustive --max-size 15").exits(0);
+    assert_eq!(ran.report()["tests"], 16);
+}
+
+#[test]
 fn an_exhaustive_search_that_is_cut_short_claims_only_what_it_finished() {
     let ran = maximum()
         .json(&format!("stress right.py {ARRAY} --exhaustive --max-size 9 --tests 40"))
