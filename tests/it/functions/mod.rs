@@ -3,6 +3,7 @@
 mod cases;
 mod failures;
 mod languages;
+mod stress;
 
 use crate::scene::{Ran, Scene};
 

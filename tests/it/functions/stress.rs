@@ -1,0 +1,91 @@
+//! Stress with many calls in one process.
+
+use super::{problem, python};
+use crate::scene::{CHECKOUT, Ran, Scene, installed};
+
+/// Searches for an array on which `body` is not `len(a)`.
+fn stress(body: &str, flags: &str) -> Ran {
+    let scene = problem("f(a: int[]) -> int", "input: 'a: int(0..9)[1..6]'\nnotation: leetcode");
+    scene.write("f.py", python("a", body)).write("right.py", python("a", "return len(a)"));
+    scene.json(&format!("stress f.py --against right.py --seed 1 --for 60s {flags}"))
+}
+
+#[track_caller]
+fn assert_found(ran: Ran, verdict: &str, input: &str) {
+    let ran = ran.exits(1);
+    let found = &ran.report()["counterexample"];
+    assert_eq!(
+        (found["verdict"].as_str(), found["input"].as_str()),
+        (Some(verdict), Some(input)),
+        "{ran}"
+    );
+}
+
+#[test]
+fn a_wrong_result_is_shrunk_in_leetcodes_notation_whatever_is_printed() {
+    if installed(&["python3"]) {
+        let ran = stress("print('x' * 9999)\nreturn len(a) - (a.count(7) > 1)", "");
+        assert_found(ran.says("`f([7,7])` returned `1`, expected `2`"), "WA", "[7,7]\n");
+    }
+}
+
+#[test]
+fn a_crash_or_a_bad_result_is_traced_to_its_input() {
+    if installed(&["python3"]) {
+        assert_found(stress("return len(a) + 0 // (sum(a) < 18)", ""), "RE", "[9,9]\n");
+        assert_found(stress("if sum(a) < 18: return len(a)", ""), "WA", "[9,9]\n");
+    }
+}
+
+#[test]
+fn a_hang_is_traced_to_its_input() {
+    if installed(&["python3"]) {
+        let hangs = "while a == [7]: pass\nreturn len(a)";
+        assert_found(stress(hangs, "--time 1s --exhaustive --max-size 9"), "TLE", "[7]\n");
+    }
+}
+
+#[test]
+fn state_between_calls_is_traced_and_is_no_counterexample() {
+    if installed(&["python3"]) {
+        let remembers =
+            "Solution.most = max(len(a), getattr(Solution, 'most', 0))\nreturn Solution.most";
+        let ran =
+            stress(remembers, "--tests 30 -j 1").exits(0).says("it keeps state between calls");
+        assert!(ran.report()["counterexample"].is_null(), "{ran}");
+    }
+}
+
+#[test]
+fn each_call_gets_a_new_solution_object_and_its_own_arguments() {
+    if installed(&["python3"]) {
+        let spoils = "self.n = len(a) + getattr(self, 'n', 0)\na.clear()\nreturn self.n";
+        let ran = stress(spoils, "--tests 3000").exits(0).never_says("keeps state");
+        assert_eq!(ran.report()["tests"], 3000);
+    }
+}
+
+#[test]
+fn sum_games_wrong_approach_is_found_in_every_language() {
+    let solutions =
+        shlex::try_quote(CHECKOUT).unwrap().into_owned() + "/problems/sum-game/solutions";
+    let tools = [
+        ("cpp", "g++"),
+        ("go", "go"),
+        ("java", "javac"),
+        ("js", "node"),
+        ("py", "python3"),
+        ("rs", "rustc"),
+    ];
+    for (extension, _) in tools.into_iter().filter(|(_, tool)| installed(&[tool])) {
+        let ran = Scene::new().json(&format!(
+            "stress {solutions}/pasted_alternate_digits.{extension} \
+             --against {solutions}/pasted.{extension} --seed 1 --for 60s --no-save"
+        ));
+        assert_found(
+            ran.says("`sumGame(\\\"0011\\\")` returned `false`, expected `true`"),
+            "WA",
+            "0011\n",
+        );
+    }
+}
