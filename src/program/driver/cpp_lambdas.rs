@@ -67,7 +67,7 @@ impl Array {
     }
 
     /// The edits that have each `[&]` that g++ would refuse capture a view under the array's name.
-    /// Outside lambdas it stays the array that it is, with its `sizeof`.
+    /// Outside lambdas it stays the array that it is.
     fn captures(&self, code: &Outline) -> Vec<Edit> {
         let (name, scope_end) = (code.word(self.at), code.closing(enclosing(code, self.at)));
         let (mut edits, mut covered) = (Vec::new(), self.at);
@@ -79,12 +79,16 @@ impl Array {
             // A view has another `sizeof`, which would change the answer and not fail to compile.
             let is_plain_use = |&at: &usize| {
                 let is_measured = (1..=3).any(|back| code.before(at, back) == "sizeof");
-                at > body && !is_measured && !is_declared(code, at)
+                at > body
+                    && !is_declared(code, at)
+                    && (!is_measured || whole_sizeof(code, at).is_some())
             };
             let is_refused = is_generic || self.variable[1..].contains(&true);
             if is_refused && !uses.is_empty() && uses.iter().all(is_plain_use) {
                 let end = code.tokens[start + 2].start;
                 edits.push((end..end, self.view(name)));
+                let sizes = uses.iter().filter_map(|&at| whole_sizeof(code, at));
+                edits.extend(sizes.map(|span| (span, format!("TRIBUNAL_SIZEOF({name})"))));
             }
         }
         edits
@@ -94,7 +98,17 @@ impl Array {
         let item = |depth: usize| format!("{name}{}", "[0]".repeat(depth));
         let rank = self.variable.len();
         let strides: String = (1..rank).map(|depth| format!(", sizeof {}", item(depth))).collect();
-        format!("TRIBUNAL_CAPTURE({name} = tribunal::view(&{}{strides})/*TRIBUNAL*/)", item(rank))
+        let view = format!("{name} = tribunal::view(&{}{strides})", item(rank));
+        format!("TRIBUNAL_CAPTURE(tribunal_sizeof_{name} = sizeof {name}, {view}/*TRIBUNAL*/)")
+    }
+}
+
+/// The bytes of `sizeof(name)` or `sizeof name`, where the name at `at` is in one.
+fn whole_sizeof(code: &Outline, at: usize) -> Option<Range<usize>> {
+    match (code.before(at, 2), code.before(at, 1), code.word(at + 1)) {
+        ("sizeof", "(", ")") => Some(code.span(at - 2, at + 1)),
+        (_, "sizeof", next) if next != "[" => Some(code.span(at - 1, at)),
+        _ => None,
     }
 }
 
@@ -177,7 +191,8 @@ mod tests {
             plain
         ));
         assert!(!is_viewed("{ int f[n][n]; }", plain));
-        assert!(!is_viewed("int f[n][n]", "() { memset(f, 0, sizeof(f)); }"));
+        assert!(is_viewed("int f[n][n]", "() { memset(f, 0, sizeof(f)); }"));
+        assert!(!is_viewed("int f[n][n]", "() { memset(f[0], 0, sizeof(f[0])); }"));
         assert!(!is_viewed("int f[n][n]", "() { int f = 1; }"));
     }
 }

@@ -68,7 +68,10 @@ const HINTS: [(&[&str], &str); 9] = [
 pub fn localize(message: &str, shown_path: &str) -> String {
     let mut message = without_java_imports(message);
     if message.contains("TRIBUNAL") {
-        message = INSERTED.replace_all(&message, "").replace("TRIBUNAL_THIS", "this");
+        message = INSERTED
+            .replace_all(&message, "")
+            .replace("TRIBUNAL_THIS", "this")
+            .replace("TRIBUNAL_SIZEOF", "sizeof");
     }
     let is_about_wrapping = |line: &&str| line.starts_with("In file included from tribunal_main");
     let lines = message.split_inclusive('\n').filter(|line| !is_about_wrapping(line));

@@ -40,8 +40,8 @@ fn a_crash_or_a_bad_result_is_traced_to_its_input() {
 #[test]
 fn a_hang_is_traced_to_its_input() {
     if installed(&["python3"]) {
-        let hangs = "while a == [7]: pass\nreturn len(a)";
-        assert_found(stress(hangs, "--time 1s --exhaustive --max-size 9"), "TLE", "[7]\n");
+        let hangs = "while a == [3, 1]: pass\nreturn len(a)";
+        assert_found(stress(hangs, "--time 1s --exhaustive --max-size 4"), "TLE", "[3,1]\n");
     }
 }
 

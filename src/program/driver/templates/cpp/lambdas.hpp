@@ -3,8 +3,10 @@
 
 #ifdef __clang__
 #define TRIBUNAL_CAPTURE(...)
+#define TRIBUNAL_SIZEOF(array) sizeof(array)
 #else
 #define TRIBUNAL_CAPTURE(...) , __VA_ARGS__
+#define TRIBUNAL_SIZEOF(array) tribunal_sizeof_##array
 #endif
 
 #if __cpp_explicit_this_parameter || __clang_major__ >= 18
@@ -43,6 +45,8 @@ template <class Lambda> struct Recursive {
 template <class T, size_t Outer> struct View {
     T* first;
     std::array<size_t, Outer> strides;
+
+    operator void*() const { return first; }
 
     auto operator[](ptrdiff_t index) const {
         T* row = (T*)((char*)first + index * strides[0]);
