@@ -44,6 +44,10 @@ const HINTS: [(&[&str], &str); 9] = [
         &[
             "emirpasic/gods",
             "undefined: treeset",
+            "undefined: doublylinkedlist",
+            "undefined: linkedlist",
+            "undefined: binaryheap",
+            "undefined: hashset",
             "undefined: priorityqueue",
             "undefined: arraystack",
         ],
