@@ -149,17 +149,19 @@ impl Observer for Sitting<'_> {
 
 /// Whether the same run would give the same verdict on a busier or a quieter day.
 fn is_sure(result: &CaseResult, entrant: &Entrant) -> bool {
-    let cpu = result.cpu_ms / millis(entrant.limits.cpu);
+    let limits = entrant.limits;
+    let cpu = result.cpu_ms / millis(limits.cpu);
+    let may = |verdict| entrant.solution.expect.verdicts.contains(&verdict);
+    let is_over_memory = result.memory_kib > limits.memory.as_kib();
     match result.verdict {
-        Verdict::JudgeError | Verdict::Skipped => false,
+        // A case is unchecked also where a brute force was short of time to answer it.
+        Verdict::JudgeError | Verdict::Skipped | Verdict::Unchecked => false,
+        // At any speed it breaks one of two limits, and it may break either.
+        _ if is_over_memory && may(Verdict::TimeLimit) && may(Verdict::MemoryLimit) => true,
+        Verdict::TimeLimit if cpu >= 1.0 => cpu >= CLEARLY_OVER,
         // Nothing tells how much longer it would have waited, so that is believed only of a
-        // solution that is meant to be too slow.
-        Verdict::TimeLimit if result.cpu_ms < result.wall_ms / 20.0 => {
-            entrant.solution.expect.verdicts.contains(&Verdict::TimeLimit)
-        }
-        Verdict::TimeLimit => cpu >= CLEARLY_OVER,
-        // A brute force that stands in for the reference may have been short of time.
-        Verdict::Unchecked => false,
-        _ => cpu < NEAR && result.wall_ms / millis(entrant.limits.wall) < NEAR,
+        // solution that was idle and is meant to be too slow.
+        Verdict::TimeLimit => result.cpu_ms < result.wall_ms / 20.0 && may(Verdict::TimeLimit),
+        _ => cpu < NEAR && result.wall_ms / millis(limits.wall) < NEAR,
     }
 }

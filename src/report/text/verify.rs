@@ -69,8 +69,9 @@ fn problem(page: &mut Page, section: &Section, verbosity: Verbosity) {
     page.line(format!("{} {terms}", paint(BOLD, &safe(section.id))));
     let is_loud = verbosity > Verbosity::Quiet;
     let names = name_column(section.results.iter().map(|result| result.solution.as_str()), 48);
+    let extents = section.results.iter().map(|result| extent(result).len()).max().unwrap_or(0);
     for result in section.results.iter().filter(|result| is_loud || words::is_unexpected(result)) {
-        solution(page, result, names, verbosity);
+        solution(page, result, [names, extents], verbosity);
     }
     for search in section.searches.iter().filter(|s| is_loud || s.counterexample.is_some()) {
         let mark = if search.counterexample.is_some() { mark(false) } else { mark(true) };
@@ -115,7 +116,18 @@ fn mark(ok: bool) -> String {
     if ok { paint(GREEN, "ok") + "  " } else { paint(RED.bold(), "FAIL") }
 }
 
-fn solution(page: &mut Page, result: &SolutionResult, names: usize, verbosity: Verbosity) {
+/// How far a solution got: its score, or else the cases that it passed.
+fn extent(result: &SolutionResult) -> String {
+    let score = words::score(result.score, result.max_score);
+    score.map_or_else(|| Tally::of(&result.cases).passed(), |score| format!("{score} pts"))
+}
+
+fn solution(
+    page: &mut Page,
+    result: &SolutionResult,
+    [names, extents]: [usize; 2],
+    verbosity: Verbosity,
+) {
     let name = left(&safe(&result.solution), names);
     if words::is_skipped(result) {
         let reason = result.message.as_deref().and_then(|text| text.lines().next());
@@ -128,13 +140,11 @@ fn solution(page: &mut Page, result: &SolutionResult, names: usize, verbosity: V
         all if all == tally.ran => "cached".to_owned(),
         some => format!("{} cached", grouped(some)),
     };
-    let score = words::score(result.score, result.max_score);
-    let extent = score.map_or_else(|| tally.passed(), |score| format!("{score} pts"));
     page.line(format!(
-        "  {} {name}  {} {} {} {}  {}",
+        "  {} {name}  {} {} {} {} {}",
         mark(result.ok),
         left(&layout::verdict(result.verdict), 3),
-        right(&extent, if result.score.is_some() { 11 } else { 7 }),
+        right(&extent(result), extents),
         right(&tally.time(), 7),
         right(&tally.memory(), 8),
         paint(DIM, &cached),

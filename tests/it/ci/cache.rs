@@ -171,3 +171,20 @@ fn a_damaged_entry_is_made_again() {
     }
     runs_again(&scene, 4);
 }
+
+#[test]
+fn a_brute_force_that_runs_out_of_memory_late_is_kept() {
+    if !installed(&["gcc"]) {
+        return;
+    }
+    let scene = Scene::new().with_own_cache();
+    let limits = "limits: {time: 500ms, wall: 60s, memory: 32MiB}\n";
+    add_problem(&scene, "p", &format!("{limits}brute: solutions/late.c\n"), 1);
+    let late = "#include <time.h>\nvolatile char m[48 << 20];\nint main(void) {\n\
+                while (clock() < CLOCKS_PER_SEC / 3) {}\n\
+                for (int i = 0; i < 48 << 20; i += 512) m[i] = 1; }";
+    scene.write("problems/p/solutions/late.c", late);
+    runs_again(&scene, 2);
+    scene.write("problems/p/spec.yaml", format!("{limits}expect: {{solutions/late.c: MLE}}\n"));
+    assert_eq!(fresh(&scene, ""), ["late.c:1"]);
+}
