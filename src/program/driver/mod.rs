@@ -27,7 +27,7 @@ mod tokens;
 pub mod wire;
 
 pub use messages::{hint, localize};
-pub use reply::{BadReply, Replies, reply_size};
+pub use reply::{Replies, reply_size};
 pub use style::{Style, detect};
 
 use crate::diagnostic::{Diagnostic, Result};
