@@ -16,13 +16,9 @@ use crate::verdict::Verdict;
 const SLOW_MS: f64 = 200.0;
 /// And a run is cut short after this much more.
 const LONGEST_RUN: Duration = Duration::from_millis(1000);
-/// By when growing, filling in, repeating and the largest input are each to be over.
-const DEADLINES: [Duration; 4] = [
-    Duration::from_secs(7),
-    Duration::from_secs(8),
-    Duration::from_secs(10),
-    Duration::from_secs(13),
-];
+/// After this no size is added or run again; what is left is for the largest input.
+const SURVEY: Duration = Duration::from_secs(10);
+const WHOLE: Duration = Duration::from_secs(13);
 const INPUTS_PER_SIZE: u64 = 3;
 const ROUNDS: usize = 5;
 const MOST_STEPS: f64 = 24.0;
@@ -98,7 +94,7 @@ impl<'a> Sampler<'a> {
             let open = self.sizes.iter().take_while(|(_, runs)| !runs.is_stopped());
             let open: Vec<_> = open.map(|(&size, runs)| (size, runs.cost)).collect();
             let cost: Duration = open.iter().map(|(_, cost)| *cost).sum();
-            if self.began.elapsed() + cost > DEADLINES[2] {
+            if self.began.elapsed() + cost > SURVEY {
                 break;
             }
             open.into_iter().try_for_each(|(size, _)| self.sample(size, index).map(drop))?;
@@ -107,7 +103,7 @@ impl<'a> Sampler<'a> {
     }
 
     fn fill_gaps(&mut self) -> Result<()> {
-        while let Some(size) = self.widest_gap().filter(|_| self.began.elapsed() < DEADLINES[1]) {
+        while let Some(size) = self.widest_gap().filter(|_| self.began.elapsed() < SURVEY) {
             self.sample(size, 0)?;
         }
         Ok(())
@@ -120,14 +116,12 @@ impl<'a> Sampler<'a> {
         loop {
             let point = self.sample(size, 0)?;
             let slow = point.cpu_ms - self.start_up() > SLOW_MS;
-            if point.stopped.is_some()
-                || slow
-                || size == largest
-                || self.began.elapsed() > DEADLINES[0]
-            {
+            if point.stopped.is_some() || slow || size == largest || self.began.elapsed() > SURVEY {
                 return Ok(());
             }
-            let next = size as f64 * factor;
+            // Sizes that cost nothing beyond start-up tell little, so those are hurried through.
+            let is_level = size >= 4 && point.cpu_ms < 1.25 * self.start_up();
+            let next = size as f64 * factor * if is_level { 2.0 } else { 1.0 };
             size = if next * 1.2 > largest as f64 { largest } else { next.round() as u128 };
         }
     }
@@ -182,15 +176,15 @@ impl<'a> Sampler<'a> {
         Ok(point)
     }
 
-    /// The slowest of a few runs on the largest inputs, if there is time for one.
+    /// The slowest of a few runs on the largest inputs, unless they would be cut short.
     pub fn try_largest(&self, predicted_ms: f64) -> Result<Option<Point>> {
         let mut slowest: Option<Point> = None;
-        let mut cost = Duration::from_secs_f64(predicted_ms / 1e3);
+        let mut cost = Duration::ZERO;
         for index in 0..INPUTS_PER_SIZE {
             let stopped = slowest.as_ref().is_some_and(|point| point.stopped.is_some());
             if stopped
                 || predicted_ms > millis(self.cut_off())
-                || self.began.elapsed() + cost > DEADLINES[3]
+                || index > 0 && self.began.elapsed() + cost > WHOLE
             {
                 break;
             }

@@ -79,6 +79,12 @@ fn growth(fit: &Fit, points: &[Point], show: fn(f64) -> String) -> String {
             "about n^{power:.1}, after {start_up} to start; no curve fits well, and the nearest is {}",
             fit.growth
         ),
+        _ if others.len() > 2 => {
+            format!(
+                "at least {}, after {start_up} to start; the rise is too slight to say more",
+                fit.growth
+            )
+        }
         _ if others.is_empty() => format!("{}, after {start_up} to start", fit.growth),
         _ => format!(
             "{}, after {start_up} to start; the data cannot tell it from {}",
