@@ -9,7 +9,7 @@ use crate::verdict::Verdict;
 const WIDTH: f64 = 560.0;
 const HEIGHT: f64 = 320.0;
 /// Room for the labels of the axes: left, top, right, bottom.
-const MARGIN: [f64; 4] = [70.0, 14.0, 22.0, 30.0];
+const MARGIN: [f64; 4] = [70.0, 14.0, 34.0, 30.0];
 
 pub fn write_html(profile: &Profile, out: &mut dyn Write) -> io::Result<()> {
     let finding =

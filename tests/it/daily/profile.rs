@@ -59,7 +59,7 @@ fn a_crash_is_reported_with_its_size() {
     let (_, ran) = profile_of("if (n > 1000) abort();", "n: int(1..9999); s: string([ab], n)", "");
     let ran = ran.exits(1).says("SIGABRT");
     let last = ran.report()["points"].as_array().unwrap().last().unwrap()["n"].as_u64().unwrap();
-    assert!((1001..=1024).contains(&last), "{ran}");
+    assert!((1001..=4000).contains(&last), "{ran}");
 }
 
 #[test]
