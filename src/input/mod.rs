@@ -34,7 +34,7 @@ pub use generate::{Plan, Rng, Size};
 use json::Binding;
 use node::Node;
 use schema::Schema;
-pub use shrink::{Answer, shrink_text};
+pub use shrink::{Answer, Purpose, shrink_text};
 use violation::Step;
 
 /// What a problem's inputs look like. Cheap to clone.

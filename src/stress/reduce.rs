@@ -7,14 +7,15 @@ use super::sample::Sample;
 use super::tester::{Care, Tester, Trouble};
 use super::{Progress, Watcher};
 use crate::diagnostic::{Diagnostic, Fault, Result};
-use crate::input::{Answer, shrink_text};
+use crate::input::{Answer, Purpose, shrink_text};
 use crate::process::{Blob, RunLimits};
 use crate::verdict::Verdict;
 
-/// Shrinking ends after this long, or after this long without a gain.
+/// Shrinking ends after this long, or after this long and this many tries without a gain.
 const LONGEST: Duration = Duration::from_secs(60);
 const FRUITLESS: Duration = Duration::from_secs(10);
-/// A run that takes this much longer than starting does is taken to hang, until that is checked.
+const FRUITLESS_TRIES: u64 = 50;
+/// A run that takes this long is taken to hang, until that is checked. A runtime gets more.
 const HANG: Duration = Duration::from_millis(60);
 /// How long is spent on that guess, which is wrong of a solution that is only slow.
 const HANG_SEARCH: Duration = Duration::from_secs(3);
@@ -40,7 +41,8 @@ pub struct Reducer<'a> {
 struct Pass<'a> {
     tester: Tester<'a>,
     deadline: Instant,
-    gained: Instant,
+    /// The time and the number of tries at the last gain.
+    gained: (Instant, u64),
     /// The shortest input that was too hard for the reference.
     too_hard: usize,
     error: Option<Diagnostic>,
@@ -128,7 +130,7 @@ impl<'a> Reducer<'a> {
         let mut pass = Pass {
             tester,
             deadline: now + time,
-            gained: now,
+            gained: (now, self.tries),
             too_hard: usize::MAX,
             error: None,
             ran_out_of_time: false,
@@ -137,11 +139,11 @@ impl<'a> Reducer<'a> {
             .input
             .as_ref()
             .and_then(|description| Some((description, description.read("", &input).ok()?)));
-        let mut test = |text: &[u8]| self.answer(&mut pass, text.to_vec().into());
+        let mut test = |text: &[u8], purpose| self.answer(&mut pass, text.to_vec().into(), purpose);
         if let Some((description, values)) = described {
             description.shrink(&values, &mut test);
         } else if !problem.validators.is_empty() {
-            shrink_text(&input, &mut test);
+            shrink_text(&input, &mut |text| test(text, Purpose::Candidate));
         } else if problem.generator.is_some() {
             self.sift(&mut pass)?;
         }
@@ -153,19 +155,23 @@ impl<'a> Reducer<'a> {
         let started = Instant::now();
         for offset in (0..MORE_INPUTS).take_while(|_| started.elapsed() < MORE_TIME) {
             let input = self.arena.judge.run_generator(self.seed.wrapping_add(offset))?;
-            if input.len() < self.best.input.len() && self.answer(pass, input) == Answer::Stop {
+            if input.len() < self.best.input.len()
+                && self.answer(pass, input, Purpose::Candidate) == Answer::Stop
+            {
                 break;
             }
         }
         Ok(())
     }
 
-    fn answer(&mut self, pass: &mut Pass, input: Blob) -> Answer {
-        pass.ran_out_of_time = Instant::now() > pass.deadline || pass.gained.elapsed() > FRUITLESS;
+    fn answer(&mut self, pass: &mut Pass, input: Blob, purpose: Purpose) -> Answer {
+        let is_fruitless =
+            pass.gained.0.elapsed() > FRUITLESS && self.tries > pass.gained.1 + FRUITLESS_TRIES;
+        pass.ran_out_of_time = Instant::now() > pass.deadline || is_fruitless;
         if pass.ran_out_of_time {
             return Answer::Stop;
         }
-        match self.try_input(pass, input) {
+        match self.try_input(pass, input, purpose) {
             Ok(true) => Answer::Fails,
             Ok(false) => Answer::Passes,
             Err(error) if error.fault() == Fault::Interrupted => {
@@ -181,7 +187,7 @@ impl<'a> Reducer<'a> {
         }
     }
 
-    fn try_input(&mut self, pass: &mut Pass, input: Blob) -> Result<bool> {
+    fn try_input(&mut self, pass: &mut Pass, input: Blob, purpose: Purpose) -> Result<bool> {
         let length = input.len();
         if (length >= pass.too_hard && length > self.best.input.len() / 100 + 50)
             || self.arena.judge.objection(&input)?.is_some()
@@ -194,9 +200,8 @@ impl<'a> Reducer<'a> {
             Some(Trouble::Fails(evidence))
                 if evidence.outcome.verdict() == self.best.outcome.verdict() =>
             {
-                // Many tests in one input only show where to look.
-                if self.tests_in(&evidence.input) <= self.tests_in(&self.best.input) {
-                    (self.best, pass.gained) = (*evidence, Instant::now());
+                if purpose == Purpose::Candidate {
+                    (self.best, pass.gained) = (*evidence, (Instant::now(), self.tries));
                 }
                 Ok(true)
             }
@@ -206,14 +211,6 @@ impl<'a> Reducer<'a> {
             }
             _ => Ok(false),
         }
-    }
-
-    fn tests_in(&self, input: &[u8]) -> usize {
-        let description =
-            self.arena.judge.problem.input.as_ref().filter(|description| description.has_tests());
-        description
-            .and_then(|description| Some(description.tests_in(&description.read("", input).ok()?)))
-            .unwrap_or(1)
     }
 
     /// Makes ordinary runs of `best`, at most `most`. Says whether one failed, and notes if one passed.

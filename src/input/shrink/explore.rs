@@ -1,9 +1,9 @@
 //! When no move helps, a simpler failing input may still lie elsewhere. This looks for one among
 //! the very simplest inputs, and among random ones with fewer values.
 
-use super::Shrinker;
 use super::mend::Change;
 use super::state::Key;
+use super::{Purpose, Shrinker};
 use crate::input::{Input, Plan, Rng};
 
 /// The tries that each of the two searches may take, over a whole shrink.
@@ -61,7 +61,11 @@ impl Shrinker<'_> {
         if let [only] = inputs {
             return self.consider(only.0.clone(), &Change::default());
         }
-        if !self.description.pack(inputs).is_some_and(|(packed, _)| self.ask(&packed)) {
+        if !self
+            .description
+            .pack(inputs)
+            .is_some_and(|(packed, _)| self.ask(&packed, Purpose::Probe))
+        {
             return false;
         }
         let (first, second) = inputs.split_at(inputs.len() / 2);

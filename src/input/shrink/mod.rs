@@ -34,9 +34,18 @@ pub enum Answer {
     Stop,
 }
 
+/// Why an input is tried.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Purpose {
+    /// If it fails, it is the simplest so far.
+    Candidate,
+    /// It holds many tests, and only shows whether one of them fails.
+    Probe,
+}
+
 struct Shrinker<'a> {
     description: &'a Description,
-    test: &'a mut dyn FnMut(&[u8]) -> Answer,
+    test: &'a mut dyn FnMut(&[u8], Purpose) -> Answer,
     best: Rc<State>,
     tried: HashSet<blake3::Hash>,
     tries: usize,
@@ -49,8 +58,8 @@ struct Shrinker<'a> {
 
 impl Description {
     /// The simplest input found for which `test` says `Fails`. It is given only valid inputs, and
-    /// none twice. Some that fail are larger than the best so far, and only help to find it.
-    pub fn shrink(&self, input: &Input, test: &mut dyn FnMut(&[u8]) -> Answer) -> Input {
+    /// none twice.
+    pub fn shrink(&self, input: &Input, test: &mut dyn FnMut(&[u8], Purpose) -> Answer) -> Input {
         let mended = mend::mend(self, input.0.clone(), &Change::default(), 0);
         let Some((node, survey)) =
             mended.filter(|(node, _)| self.write(&Input(node.clone())) == self.write(input))
@@ -140,7 +149,7 @@ impl Shrinker<'_> {
         let Some((node, survey)) = self.mended(draft, change) else { return false };
         let key = Key::of(&self.description.schema().root, &node);
         let input = Input(node);
-        if key >= self.best.key || !self.ask(&input) {
+        if key >= self.best.key || !self.ask(&input, Purpose::Candidate) {
             return false;
         }
         self.best = Rc::new(State::new(input.0, key, survey));
@@ -153,7 +162,7 @@ impl Shrinker<'_> {
     }
 
     /// Whether an input is new and fails.
-    fn ask(&mut self, input: &Input) -> bool {
+    fn ask(&mut self, input: &Input, purpose: Purpose) -> bool {
         let text = self.description.write(input);
         if self.is_stopped || !self.tried.insert(blake3::hash(&text)) {
             return false;
@@ -161,7 +170,7 @@ impl Shrinker<'_> {
         if self.description.schema().looks_ahead && self.description.validate("", &text).is_err() {
             return false;
         }
-        let answer = (self.test)(&text);
+        let answer = (self.test)(&text, purpose);
         self.tries += 1;
         self.is_stopped = answer == Answer::Stop || self.tries >= MOST_TRIES;
         answer == Answer::Fails

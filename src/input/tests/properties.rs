@@ -94,8 +94,9 @@ fn whatever_is_shrunk_validates_and_still_fails() {
             class(input) == class(start.as_bytes()) && input.len() >= start.len() / 3
         };
         let mut tries = 0;
-        let smallest =
-            description.shrink(&description.read("", start.as_bytes()).unwrap(), &mut |input| {
+        let smallest = description.shrink(
+            &description.read("", start.as_bytes()).unwrap(),
+            &mut |input, _| {
                 description
                     .validate("", input)
                     .unwrap_or_else(|error| panic!("{}: {error}", description.text()));
@@ -105,7 +106,8 @@ fn whatever_is_shrunk_validates_and_still_fails() {
                     true => Answer::Fails,
                     false => Answer::Passes,
                 }
-            });
+            },
+        );
         assert!(fails(&description.write(&smallest)), "{}", description.text());
     }
 }

@@ -18,8 +18,9 @@ fn shrink_all(text: &str, fails: Failure, seeds: u64) -> (Vec<String>, usize) {
             .find(|input| fails(&lines(input)))
             .unwrap_or_else(|| panic!("{text} never fails"));
         let mut tried = HashSet::new();
-        let smallest =
-            description.shrink(&description.read("", start.as_bytes()).unwrap(), &mut |input| {
+        let smallest = description.shrink(
+            &description.read("", start.as_bytes()).unwrap(),
+            &mut |input, _| {
                 description.validate("candidate", input).unwrap();
                 assert!(tried.insert(input.to_vec()), "an input was tried twice");
                 if fails(&lines(str::from_utf8(input).unwrap())) {
@@ -27,7 +28,8 @@ fn shrink_all(text: &str, fails: Failure, seeds: u64) -> (Vec<String>, usize) {
                 } else {
                     Answer::Passes
                 }
-            });
+            },
+        );
         results.push(String::from_utf8(description.write(&smallest)).unwrap());
         tries.push(tried.len());
     }
@@ -165,7 +167,7 @@ fn a_large_input_takes_few_tries() {
     ];
     for (fails, length) in causes {
         let mut tries = 0;
-        let smallest = description.shrink(&input, &mut |input| {
+        let smallest = description.shrink(&input, &mut |input, _| {
             tries += 1;
             if fails(&lines(str::from_utf8(input).unwrap())) {
                 Answer::Fails

@@ -31,7 +31,7 @@ fn a_seed_gives_the_same_search_with_any_number_of_jobs() {
     let search = |jobs| {
         let ran = scene
             .json(&format!(
-                "stress rare.py --against right.py {ARRAY} --seed 5 --no-save -j {jobs}"
+                "stress rare.py --against right.py {ARRAY} --seed 5 --tests 5000 --no-save -j {jobs}"
             ))
             .exits(1);
         let found = counterexample(&ran);
