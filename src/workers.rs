@@ -1,7 +1,9 @@
-//! Numbered tasks on a few threads.
+//! Numbered tasks on a few threads, and values that those threads share.
 
+use std::collections::HashMap;
+use std::hash::Hash;
 use std::sync::atomic::{AtomicUsize, Ordering};
-use std::sync::{Mutex, OnceLock, PoisonError};
+use std::sync::{Arc, Mutex, OnceLock, PoisonError};
 
 use crate::diagnostic::Result;
 
@@ -43,4 +45,23 @@ pub fn map_in_parallel<T: Send + Sync>(
     let values: Vec<OnceLock<T>> = std::iter::repeat_with(OnceLock::new).take(count).collect();
     in_parallel(jobs, count, |index| task(index).map(|value| drop(values[index].set(value))))?;
     Ok(values.into_iter().filter_map(OnceLock::into_inner).collect())
+}
+
+/// Values that are each worked out once, however many threads ask at the same time.
+#[derive(Debug)]
+pub struct Once<K, V>(Mutex<HashMap<K, Arc<OnceLock<Result<V>>>>>);
+
+impl<K, V> Default for Once<K, V> {
+    fn default() -> Self {
+        Self(Mutex::default())
+    }
+}
+
+impl<K: Eq + Hash, V: Clone> Once<K, V> {
+    pub fn get(&self, key: K, make: impl FnOnce() -> Result<V>) -> Result<V> {
+        let cell = Arc::clone(
+            self.0.lock().unwrap_or_else(PoisonError::into_inner).entry(key).or_default(),
+        );
+        cell.get_or_init(make).clone()
+    }
 }

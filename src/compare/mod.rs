@@ -13,7 +13,9 @@ mod scan;
 mod tests;
 mod unordered;
 
-pub use diff::{Diff, DiffLine, Side, Span};
+#[cfg(test)]
+pub use diff::Span;
+pub use diff::{Diff, DiffLine, Side};
 pub use explain::{Mismatch, explain};
 pub use rules::{Mode, Rules, parse_tolerance};
 

@@ -66,7 +66,7 @@ impl Hasher {
         while !token.is_empty() {
             line = self.extend(line, self.token(&text[token.clone()]));
             let next = scan::next_token(text, token.end);
-            if next.is_empty() || text[token.end..next.start].iter().any(|&byte| byte == b'\n') {
+            if next.is_empty() || text[token.end..next.start].contains(&b'\n') {
                 visit(start, self.mix(line, 2));
                 (start, line) = (next.start, 0);
             }

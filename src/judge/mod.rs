@@ -11,8 +11,7 @@ mod play;
 mod prepare;
 mod validate;
 
-use std::collections::HashMap;
-use std::sync::{Arc, Mutex, OnceLock, PoisonError};
+use std::sync::{Arc, OnceLock};
 
 use crate::cache::Key;
 use crate::diagnostic::{Diagnostic, Fault, Result};
@@ -23,6 +22,7 @@ use crate::program::{Allowance, Built, Code, Program, Recipe, Source, Toolbox, W
 use crate::text;
 use crate::units::Bytes;
 use crate::verdict::Verdict;
+use crate::workers::Once;
 pub use data::load;
 pub use outcome::{Outcome, Ruling};
 pub use prepare::prepare;
@@ -33,7 +33,7 @@ pub struct Judge<'a> {
     pub toolbox: &'a Toolbox,
     pub problem: &'a Problem,
     /// The problem's own programs that have been asked for.
-    programs: Mutex<HashMap<Source, Arc<OnceLock<Result<Arc<Program>>>>>>,
+    programs: Once<Source, Arc<Program>>,
     answer_key: OnceLock<Result<Key>>,
 }
 
@@ -59,7 +59,7 @@ pub struct Trial<'a> {
 
 impl<'a> Judge<'a> {
     pub fn new(toolbox: &'a Toolbox, problem: &'a Problem) -> Self {
-        Self { toolbox, problem, programs: Mutex::default(), answer_key: OnceLock::new() }
+        Self { toolbox, problem, programs: Once::default(), answer_key: OnceLock::new() }
     }
 
     /// Reads a solution, without building it.
@@ -111,14 +111,7 @@ impl<'a> Judge<'a> {
                 }
             }
         };
-        let cell = Arc::clone(
-            self.programs
-                .lock()
-                .unwrap_or_else(PoisonError::into_inner)
-                .entry(source.clone())
-                .or_default(),
-        );
-        cell.get_or_init(build).clone()
+        self.programs.get(source.clone(), build)
     }
 
     /// The problem's limits, as they apply to `program`.

@@ -18,6 +18,7 @@ use super::{Level, Profile, Run, SCRATCH, blob, helper};
 #[derive(Debug)]
 pub struct Link {
     pub socket: UnixStream,
+    pub level: Level,
     pub profile: Arc<Profile>,
     scratch: OsString,
     process: Child,
@@ -37,7 +38,8 @@ impl From<io::Error> for Refusal {
 }
 
 impl Link {
-    pub fn open(level: Level, profile: &Arc<Profile>) -> Result<Self, Refusal> {
+    /// Starts a helper, which does what it can for `level` while it waits for [`Self::set_up`].
+    pub fn spawn(level: Level) -> io::Result<Self> {
         let (socket, theirs) = UnixStream::pair()?;
         let library_paths = ["LD_LIBRARY_PATH", "DYLD_FALLBACK_LIBRARY_PATH"];
         let process = Command::new(own_binary()?)
@@ -46,23 +48,25 @@ impl Link {
             .envs(
                 library_paths.into_iter().filter_map(|name| Some((name, std::env::var_os(name)?))),
             )
-            .env(OsStr::from_bytes(helper::MARK.to_bytes()), "1")
+            .env(OsStr::from_bytes(helper::MARK.to_bytes()), level.name())
             .stdin(OwnedFd::from(theirs))
             .stdout(Stdio::null())
             .stderr(Stdio::null())
             .spawn()?;
-        let mut link =
-            Self { socket, profile: Arc::clone(profile), scratch: OsString::new(), process };
+        Ok(Self { socket, level, profile: Arc::default(), scratch: OsString::new(), process })
+    }
+
+    pub fn set_up(mut self, profile: &Arc<Profile>) -> Result<Self, Refusal> {
+        self.profile = Arc::clone(profile);
         let setup = Setup {
-            level,
             profile: Profile::clone(profile),
             temporary: std::path::absolute(std::env::temp_dir())?.into(),
             landlock_abi: std::env::var("TRIBUNAL_LANDLOCK_ABI")
                 .ok()
                 .and_then(|abi| abi.parse().ok()),
         };
-        match wire::send(&link.socket, &setup, &[]).and_then(|()| wire::receive(&link.socket)) {
-            Ok((Greeting::Ready { scratch }, _)) => link.scratch = scratch,
+        match wire::send(&self.socket, &setup, &[]).and_then(|()| wire::receive(&self.socket)) {
+            Ok((Greeting::Ready { scratch }, _)) => self.scratch = scratch,
             Ok((Greeting::Unavailable(reason), _)) => return Err(Refusal::Unavailable(reason)),
             Ok((Greeting::Failed(cause), _)) => return Err(Refusal::Failed(cause)),
             // Some system-call filters kill a process where others return an error.
@@ -72,7 +76,7 @@ impl Link {
                 ));
             }
         }
-        Ok(link)
+        Ok(self)
     }
 
     pub fn start(&self, run: &Run, streams: &[BorrowedFd<'_>]) -> io::Result<()> {

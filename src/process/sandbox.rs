@@ -21,6 +21,8 @@ pub struct Sandbox {
     wanted: Option<Level>,
     /// The level in use, and why each better one is not.
     chosen: OnceLock<(Level, Vec<(Level, String)>)>,
+    /// Started ahead of need, so that its start overlaps the loading of the problem.
+    spare: Mutex<Option<Link>>,
     /// The most recently used last.
     idle: Mutex<Vec<Link>>,
     most_idle: usize,
@@ -52,6 +54,7 @@ impl Sandbox {
         let sandbox = Self {
             wanted,
             chosen: OnceLock::new(),
+            spare: Mutex::new(Link::spawn(wanted.unwrap_or(Level::BEST_FIRST[0])).ok()),
             idle: Mutex::default(),
             most_idle: 4 * jobs + 4,
             cancel,
@@ -100,7 +103,13 @@ impl Sandbox {
         for level in
             Level::BEST_FIRST.into_iter().filter(|&level| fixed.is_none_or(|fixed| fixed == level))
         {
-            let opened = Link::open(level, profile);
+            let spare = self
+                .spare
+                .lock()
+                .unwrap_or_else(PoisonError::into_inner)
+                .take_if(|spare| spare.level == level);
+            let link = spare.map_or_else(|| Link::spawn(level), Ok).map_err(Refusal::from);
+            let opened = link.and_then(|link| link.set_up(profile));
             self.check_cancelled()?;
             match opened {
                 Ok(link) => {

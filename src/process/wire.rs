@@ -15,7 +15,7 @@ use rustix::net::{
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 
-use super::{Level, Profile, Usage};
+use super::{Profile, Usage};
 
 /// The standard three, and two more for a program that serves many inputs.
 pub const MOST_STREAMS: usize = 5;
@@ -23,7 +23,6 @@ pub const MOST_STREAMS: usize = 5;
 /// The first message to a helper.
 #[derive(Debug, Serialize, Deserialize)]
 pub struct Setup {
-    pub level: Level,
     pub profile: Profile,
     /// Where the scratch folder goes at the levels that have no mounts of their own.
     pub temporary: OsString,

@@ -18,7 +18,7 @@ mod toolchain;
 pub use build::{Built, CompileError, PendingHeader};
 pub use fork::Quick;
 pub use imports::quoted;
-pub use language::{CONFIG_FILE, Config, Language};
+pub use language::Language;
 pub use recipe::{Allowance, Recipe, Wanted};
 pub use runnable::Program;
 pub use source::{Code, Setting, Source};

@@ -1,9 +1,7 @@
 //! What one command shares among all its builds and runs.
 
-use std::collections::HashMap;
-use std::hash::Hash;
 use std::path::{Path, PathBuf};
-use std::sync::{Arc, Mutex, OnceLock, PoisonError};
+use std::sync::{Arc, Mutex, OnceLock};
 
 use super::build::{Built, PendingHeader};
 use super::language::{CONFIG_FILE, Config, Language};
@@ -11,6 +9,7 @@ use super::toolchain::{self, Toolchain};
 use crate::cache::{Cache, Key};
 use crate::diagnostic::{Diagnostic, Result};
 use crate::process::{Level, Sandbox};
+use crate::workers::Once;
 
 /// The choices that hold for a whole command.
 #[derive(Debug, Clone, Default)]
@@ -104,24 +103,5 @@ impl Toolbox {
             )?;
             Ok(Arc::new(Installed { reads: toolchain.reads(language), toolchain }))
         })
-    }
-}
-
-/// Values that are each worked out once, however many threads ask at the same time.
-#[derive(Debug)]
-pub struct Once<K, V>(Mutex<HashMap<K, Arc<OnceLock<Result<V>>>>>);
-
-impl<K, V> Default for Once<K, V> {
-    fn default() -> Self {
-        Self(Mutex::default())
-    }
-}
-
-impl<K: Eq + Hash, V: Clone> Once<K, V> {
-    pub fn get(&self, key: K, make: impl FnOnce() -> Result<V>) -> Result<V> {
-        let cell = Arc::clone(
-            self.0.lock().unwrap_or_else(PoisonError::into_inner).entry(key).or_default(),
-        );
-        cell.get_or_init(make).clone()
     }
 }

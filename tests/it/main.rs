@@ -5,6 +5,7 @@ mod daily;
 mod functions;
 mod judging;
 mod layers;
+mod manual;
 mod packages;
 mod running;
 mod scene;

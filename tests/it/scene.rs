@@ -34,12 +34,8 @@ pub fn installed(programs: &[&str]) -> bool {
 pub fn skip(reason: &str) -> bool {
     assert!(std::env::var("CI").map_or(true, |value| value != "true"), "{reason}, and CI=true");
     // Not `eprintln!`, which the test runner would hide.
-    writeln!(
-        std::io::stderr(),
-        "skipped {}: {reason}",
-        std::thread::current().name().unwrap_or("a test")
-    )
-    .unwrap();
+    let line = format!("skipped {}: {reason}\n", std::thread::current().name().unwrap_or("a test"));
+    std::io::stderr().write_all(line.as_bytes()).unwrap();
     false
 }
 

@@ -50,7 +50,7 @@ pub fn run(args: &Args, terminal: &Terminal) -> Result<u8> {
     std::thread::scope(|scope| {
         // Each thread holds its connection here too, so that all can be cut short at the end.
         let mut open: Vec<Arc<TcpStream>> = Vec::new();
-        while !crate::process::interrupted() && !(args.once && desk.has_whole_batch()) {
+        while !(crate::process::interrupted() || args.once && desk.has_whole_batch()) {
             open.retain(|stream| Arc::strong_count(stream) > 1);
             if open.len() >= MOST_OPEN {
                 std::thread::sleep(TICK);

@@ -18,7 +18,7 @@ use super::link::Refusal;
 use super::wire::Setup;
 use super::{Level, MOST_TASKS};
 use landlock::Rules;
-pub use namespaces::enter_namespaces;
+pub use namespaces::{enter_namespaces, mount_view};
 use seccomp::SignalFilter;
 
 /// The helper shares its runs' system-call filter. This secret, passed as an unused last
@@ -32,12 +32,12 @@ pub struct Containment {
 }
 
 impl Containment {
-    pub fn new(setup: &Setup, scratch: &Path) -> Result<Self, Refusal> {
+    pub fn new(level: Level, setup: &Setup, scratch: &Path) -> Result<Self, Refusal> {
         let _ = rustix::thread::set_name(c"tribunal-helper");
         rustix::process::set_child_subreaper(Some(rustix::process::getpid()))
             .map_err(io::Error::from)?;
         limit_processes();
-        let (files, abi) = match setup.level {
+        let (files, abi) = match level {
             Level::None => return Ok(Self { files: None, signals: None }),
             Level::Namespaces => (None, None),
             Level::Landlock => {

@@ -23,13 +23,15 @@ const HOST: &str = "/.host";
 /// Anything but 0, so that an exec drops the capabilities that a new user namespace gives.
 const INSIDE_ID: u32 = 1000;
 
-/// Returns, with the scratch folder, in a child process; the caller's process waits for that.
-/// The child calls `once_inside` while it can still see the machine's own `/proc`.
-pub fn enter_namespaces(profile: &Profile, once_inside: impl FnOnce()) -> Result<PathBuf, Refusal> {
-    let view = View::of(profile);
+/// Returns in a child process; the caller's process waits for that.
+pub fn enter_namespaces() -> Result<(), Refusal> {
     unshare()?;
-    become_first_process().map_err(unavailable("starting a process in them"))?;
-    once_inside();
+    become_first_process().map_err(unavailable("starting a process in them"))
+}
+
+/// Leaves nothing of the file system but what `profile` opens, and gives the scratch folder.
+pub fn mount_view(profile: &Profile) -> Result<PathBuf, Refusal> {
+    let view = View::of(profile);
     let scratch = Path::new("/").join(SCRATCH_NAME);
     change_root(&scratch, profile.disk).map_err(unavailable("mounting a new root"))?;
     mount_proc().map_err(unavailable("mounting /proc"))?;

@@ -8,29 +8,28 @@ use std::sync::OnceLock;
 
 /// A page fault maps its neighbours too, up to 2 MiB of them, but never past the end of a mapping.
 /// So the helper's code is cut into mappings of this size.
-const PIECE: usize = 32 << 10;
+const PIECE: usize = 64 << 10;
 
 static PEAK_RESET: OnceLock<Option<File>> = OnceLock::new();
 static SEGMENTS: OnceLock<Vec<Range<usize>>> = OnceLock::new();
 
-/// Opens what [`shrink`] needs, which a contained helper no longer can.
+/// Cuts up the code, and opens what a contained helper no longer can.
 pub fn prepare() {
     PEAK_RESET.get_or_init(|| File::options().write(true).open("/proc/self/clear_refs").ok());
+    for segment in SEGMENTS.get_or_init(read_only_segments) {
+        advise(segment.clone(), libc::MADV_DONTNEED);
+        // Neighbours with different advice stay apart.
+        for start in segment.clone().step_by(2 * PIECE) {
+            advise(start..segment.end.min(start + PIECE), libc::MADV_RANDOM);
+        }
+    }
 }
 
 /// Lets go of all code; what is used again comes back piece by piece.
 pub fn shrink() {
-    let segments = SEGMENTS.get_or_init(|| {
-        let segments = read_only_segments();
-        for segment in &segments {
-            // Neighbours with different advice stay apart.
-            for start in segment.clone().step_by(2 * PIECE.max(rustix::param::page_size())) {
-                advise(start..segment.end.min(start + PIECE), libc::MADV_RANDOM);
-            }
-        }
-        segments
-    });
-    segments.iter().for_each(|segment| advise(segment.clone(), libc::MADV_DONTNEED));
+    for segment in SEGMENTS.get().into_iter().flatten() {
+        advise(segment.clone(), libc::MADV_DONTNEED);
+    }
     if let Some(Some(file)) = PEAK_RESET.get() {
         // Without it, the smallest programs are reported a few MiB too large.
         let _ = (&*file).write(b"5");

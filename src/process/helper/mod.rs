@@ -14,13 +14,12 @@ use std::ffi::CStr;
 use std::io;
 use std::os::fd::{AsFd, FromRawFd, OwnedFd};
 use std::os::unix::net::UnixStream;
-use std::path::PathBuf;
 
 use rustix::process::{Resource, Rlimit, getrlimit, setrlimit};
 
 use super::Level;
 #[cfg(target_os = "linux")]
-use super::contain::Containment;
+use super::contain::{self, Containment};
 use super::link::Refusal;
 use super::wire::{self, Greeting, Launch, Reply, Request, Setup};
 use scratch::Scratch;
@@ -28,7 +27,7 @@ use spawn::Spawner;
 use wake::Wake;
 use watch::Watch;
 
-/// The environment variable that makes a process a helper.
+/// The environment variable that makes a process a helper. Its value names the level.
 pub const MARK: &CStr = c"TRIBUNAL_HELPER";
 
 /// Runs before `main` in any program that links this crate, so a library user needs no set-up.
@@ -38,16 +37,19 @@ pub const MARK: &CStr = c"TRIBUNAL_HELPER";
 static DIVERT: extern "C" fn() = divert;
 
 extern "C" fn divert() {
-    // SAFETY: no other thread exists yet, and the judge passes its socket as descriptor 0.
-    unsafe {
-        if libc::getenv(MARK.as_ptr()).is_null()
-            || rustix::net::sockopt::socket_type(rustix::stdio::stdin()).is_err()
-        {
-            return;
+    // SAFETY: no other thread exists yet to change the environment.
+    let mark = unsafe { libc::getenv(MARK.as_ptr()).as_ref().map(|value| CStr::from_ptr(value)) };
+    let is_named =
+        |level: &Level| mark.is_some_and(|mark| mark.to_bytes() == level.name().as_bytes());
+    let Some(level) = Level::BEST_FIRST.into_iter().find(is_named) else { return };
+    if rustix::net::sockopt::socket_type(rustix::stdio::stdin()).is_ok() {
+        // SAFETY: the judge passes its socket as descriptor 0, and `main` is never reached.
+        unsafe {
+            let ended = serve(&UnixStream::from_raw_fd(0), level);
+            libc::_exit(
+                ended.is_err_and(|error| error.kind() != io::ErrorKind::UnexpectedEof).into(),
+            );
         }
-        let failed = serve(&UnixStream::from_raw_fd(0))
-            .is_err_and(|error| error.kind() != io::ErrorKind::UnexpectedEof);
-        libc::_exit(failed.into());
     }
 }
 
@@ -59,9 +61,11 @@ struct Helper<'a> {
     wake: Wake,
 }
 
-fn serve(socket: &UnixStream) -> io::Result<()> {
+fn serve(socket: &UnixStream, level: Level) -> io::Result<()> {
+    detach();
+    let entered = enter(level);
     let (setup, _) = wire::receive::<Setup>(socket)?;
-    let mut helper = match Helper::new(socket, &setup) {
+    let mut helper = match entered.and_then(|()| Helper::new(socket, level, &setup)) {
         Ok(helper) => helper,
         Err(Refusal::Unavailable(reason)) => {
             return wire::send(socket, &Greeting::Unavailable(reason), &[]);
@@ -87,33 +91,40 @@ fn serve(socket: &UnixStream) -> io::Result<()> {
     }
 }
 
+/// The part of containment that does not depend on what is to be run.
+#[cfg(target_os = "linux")]
+fn enter(level: Level) -> Result<(), Refusal> {
+    if level == Level::Namespaces {
+        contain::enter_namespaces()?;
+    }
+    footprint::prepare();
+    Ok(())
+}
+
+#[cfg(not(target_os = "linux"))]
+fn enter(level: Level) -> Result<(), Refusal> {
+    if level == Level::None {
+        Ok(())
+    } else {
+        Err(Refusal::Unavailable("this is not Linux".to_owned()))
+    }
+}
+
 impl<'a> Helper<'a> {
-    fn new(socket: &'a UnixStream, setup: &Setup) -> Result<Self, Refusal> {
-        detach();
+    fn new(socket: &'a UnixStream, level: Level, setup: &Setup) -> Result<Self, Refusal> {
         // The handlers come first, so that no signal leaves the scratch folder behind.
-        let outside = || -> Result<_, Refusal> {
-            let wake = Wake::new(true)?;
-            Ok((wake, Scratch::make(&PathBuf::from(&setup.temporary), &setup.profile)?))
+        let wake = Wake::new(level != Level::Namespaces)?;
+        let scratch = match level {
+            #[cfg(target_os = "linux")]
+            Level::Namespaces => {
+                Scratch::new(contain::mount_view(&setup.profile)?, true, &setup.profile)
+            }
+            _ => Scratch::make(setup.temporary.as_ref(), &setup.profile)?,
         };
-        #[cfg(target_os = "linux")]
-        let ((wake, scratch), spawner) = {
-            let parts = match setup.level {
-                Level::Namespaces => {
-                    let mounted =
-                        super::contain::enter_namespaces(&setup.profile, footprint::prepare)?;
-                    (Wake::new(false)?, Scratch::new(mounted, true, &setup.profile))
-                }
-                Level::Landlock | Level::None => outside()?,
-            };
-            footprint::prepare();
-            let spawner = Spawner::new(Containment::new(setup, parts.1.path())?);
-            (parts, spawner)
-        };
-        #[cfg(not(target_os = "linux"))]
-        let ((wake, scratch), spawner) = match setup.level {
-            Level::None => (outside()?, Spawner::new()),
-            _ => return Err(Refusal::Unavailable("this is not Linux".to_owned())),
-        };
+        let spawner = Spawner::new(
+            #[cfg(target_os = "linux")]
+            Containment::new(level, setup, scratch.path())?,
+        );
         Ok(Self { socket, scratch, spawner, wake })
     }
 

@@ -232,8 +232,8 @@ impl Files {
             .filter(|path| path.is_file())
         {
             let name = self.folder.join(resource.file_name().unwrap_or_default());
-            if !self.contents.contains_key(&name) {
-                self.contents.insert(name, SourceFile::read(resource.clone())?.bytes);
+            if let std::collections::btree_map::Entry::Vacant(free) = self.contents.entry(name) {
+                free.insert(SourceFile::read(resource.clone())?.bytes);
             }
         }
         let overlay = |name: &str| setting.overlays.iter().find(|(language, _)| language == name);

@@ -1,0 +1,151 @@
+//! What the library offers to other programs. All of it is promised to keep working.
+
+use std::path::{Path, PathBuf};
+use std::time::Duration;
+
+use crate::diagnostic::Diagnostic;
+use crate::judge::{self, Judge, Manner};
+use crate::problem::{self, Location, Overrides};
+use crate::process::Level;
+use crate::program::{Toolbox, ToolboxOptions};
+use crate::results::{Finding, Report};
+use crate::suite::{self, Entrant, Plan};
+use crate::{report, stress};
+
+/// How a [`Tribunal`] runs programs. The default is the command's.
+#[derive(Debug, Clone, Default)]
+#[non_exhaustive]
+pub struct Options {
+    /// The level of containment; by default the best that works.
+    pub sandbox: Option<Level>,
+    /// Runs at a time; by default one for each core.
+    pub jobs: Option<usize>,
+    /// More files and folders that solutions and compilers may read.
+    pub allow_read: Vec<PathBuf>,
+    /// The cache's folder; by default `$TRIBUNAL_CACHE`, else the user's cache folder.
+    pub cache: Option<PathBuf>,
+}
+
+/// How long [`Tribunal::stress`] searches.
+#[derive(Debug, Clone)]
+#[non_exhaustive]
+pub struct StressOptions {
+    /// The same seed gives the same inputs, within one release. By default 0.
+    pub seed: u64,
+    /// The search ends after this long; by default 10 seconds.
+    pub duration: Duration,
+    /// It also ends after this many inputs.
+    pub tests: Option<u64>,
+    /// The cap on every count and length in an input.
+    pub max_size: Option<usize>,
+}
+
+impl Default for StressOptions {
+    fn default() -> Self {
+        Self { seed: 0, duration: Duration::from_secs(10), tests: None, max_size: None }
+    }
+}
+
+/// A problem that is ready to be judged on, from [`Tribunal::load`].
+#[derive(Debug, Clone)]
+pub struct Problem {
+    location: Location,
+    loaded: problem::Problem,
+}
+
+impl Problem {
+    /// The name of its folder or archive.
+    pub fn id(&self) -> &str {
+        &self.loaded.id
+    }
+
+    /// The names of its cases, in the order of judging.
+    pub fn case_names(&self) -> impl Iterator<Item = &str> {
+        self.loaded.cases.iter().map(|case| case.name.as_str())
+    }
+
+    /// Puts what loading warned of at the head of a report's findings.
+    fn with_warnings(&self, mut report: Report) -> Report {
+        let warnings =
+            self.loaded.warnings.iter().map(|warning| Finding::new(self.id(), 0, warning.clone()));
+        report.findings.splice(..0, warnings);
+        report
+    }
+}
+
+/// The judge. It remembers the toolchains that it has found and the programs that it has built, and
+/// holds the cache open until it is dropped. It may be shared among threads.
+#[derive(Debug)]
+pub struct Tribunal {
+    toolbox: Toolbox,
+}
+
+impl Tribunal {
+    /// Fails where the cache cannot be used, or a level of containment is asked for and missing.
+    pub fn new(options: &Options) -> Result<Self, Diagnostic> {
+        let Options { sandbox, jobs, allow_read, cache } = options.clone();
+        Ok(Self {
+            toolbox: Toolbox::new(&ToolboxOptions { level: sandbox, jobs, allow_read, cache })?,
+        })
+    }
+
+    /// Loads a `spec.yaml` or its folder, an ICPC or Polygon package, or a folder of cases, and
+    /// makes the cases that it does not store.
+    pub fn load(&self, path: impl AsRef<Path>) -> Result<Problem, Diagnostic> {
+        let location = problem::locate(Some(path.as_ref()), None)?;
+        let mut loaded =
+            location.load(&Overrides::default(), &self.toolbox.cache.unpack_folder())?;
+        judge::prepare(&self.toolbox, &mut loaded)?;
+        Ok(Problem { location, loaded })
+    }
+
+    /// Judges source files or executables on every case, as `tribunal judge` does. A verdict is
+    /// never an error.
+    pub fn judge(
+        &self,
+        problem: &Problem,
+        solutions: &[impl AsRef<Path>],
+    ) -> Result<Report, Diagnostic> {
+        let Problem { location, loaded } = problem;
+        if loaded.cases.is_empty() {
+            return Err(location.no_cases(loaded));
+        }
+        let judge = Judge::new(&self.toolbox, loaded);
+        let entrant =
+            |path: &Path| Entrant::new(&judge, suite::solution_at(loaded, path), Manner::default());
+        let entrants =
+            solutions.iter().map(|path| entrant(path.as_ref())).collect::<Result<Vec<_>, _>>()?;
+        let judged = suite::run(&judge, &entrants, &loaded.cases, &Plan::default(), &())?;
+        Ok(problem.with_warnings(suite::report(&judge, judged)?))
+    }
+
+    /// Looks for the smallest input on which a solution fails, as `tribunal stress --no-save` does.
+    pub fn stress(
+        &self,
+        problem: &Problem,
+        solution: impl AsRef<Path>,
+        options: &StressOptions,
+    ) -> Result<Report, Diagnostic> {
+        let StressOptions { seed, duration, tests, max_size } = *options;
+        let subject = stress::Subject {
+            toolbox: &self.toolbox,
+            problem: &problem.loaded,
+            solution: &suite::solution_at(&problem.loaded, solution.as_ref()),
+            manner: Manner::default(),
+            watcher: &|_| {},
+        };
+        let options = stress::Options {
+            seed,
+            duration: Some(duration),
+            tests,
+            max_size,
+            ..stress::Options::default()
+        };
+        Ok(problem.with_warnings(subject.stress(&options)?.report("stress", &self.toolbox, 1)?))
+    }
+}
+
+/// Reads a report that `--json` wrote, in this release or an earlier one.
+pub fn read_report(path: impl AsRef<Path>) -> Result<Report, Diagnostic> {
+    report::read(path.as_ref())
+}
