@@ -39,7 +39,9 @@ impl Margins {
         for result in results.iter().filter(|result| result.ok) {
             let (name, share) = (result.solution.as_str(), longest_share(result));
             let may = |verdict| result.expected.contains(&verdict);
-            if result.verdict == Verdict::Accepted && !may(Verdict::TimeLimit) {
+            // A partial score may be accepted, with cases that were too slow.
+            let all_pass = result.failures().next().is_none();
+            if result.verdict == Verdict::Accepted && all_pass && !may(Verdict::TimeLimit) {
                 fast = fast.filter(|(_, most)| *most >= share).or(Some((name, share)));
             } else if result.verdict == Verdict::TimeLimit && !may(Verdict::Accepted) {
                 slow = slow.filter(|(_, least)| *least <= share).or(Some((name, share)));
