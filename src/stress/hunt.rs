@@ -18,6 +18,8 @@ use crate::suite::in_parallel;
 const MOST_TESTS: [usize; 2] = [500, 16];
 /// How many tries of an enumeration are made between looks at the clock.
 const LISTING_STRIDE: usize = 20_000;
+/// After this many rounds in a row, nothing is left that the reference can do.
+const MOST_LEFT_OUT: usize = 1_000_000;
 const REPORT_EVERY: Duration = Duration::from_millis(100);
 
 pub struct Hunt<'a> {
@@ -131,7 +133,7 @@ impl Hunt<'_> {
 
     fn next_round(&self) -> Result<Option<Round>> {
         let mut ledger = lock(&self.ledger);
-        loop {
+        for _ in 0..MOST_LEFT_OUT {
             self.arena.judge.toolbox.sandbox.check_cancelled()?;
             let is_in_vain = ledger.tests == 0
                 && ledger.sum.too_hard
@@ -165,6 +167,7 @@ impl Hunt<'_> {
                 ledger.waiting.push_back(round);
             }
         }
+        Ok(None)
     }
 
     fn new_round(&self, ledger: &mut Ledger) -> Option<Round> {

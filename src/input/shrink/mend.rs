@@ -64,7 +64,8 @@ pub struct Mender<'a> {
     /// For each open body: its block's slot, its first leaf, and its dimension and position.
     open: Vec<(SlotId, usize, Option<Along>)>,
     pub survey: Survey,
-    leaves: usize,
+    /// How many numbers the tree has so far.
+    pub leaves: usize,
     /// By quantity, the dimension that it last was.
     latest: Vec<Option<usize>>,
     /// How many bodies were open when the cut began.

@@ -8,6 +8,7 @@ mod groups;
 mod lower;
 mod mend;
 mod refit;
+mod relabel;
 mod state;
 mod text;
 
@@ -50,6 +51,8 @@ struct Shrinker<'a> {
     tried: HashSet<blake3::Hash>,
     tries: usize,
     gains: usize,
+    /// The number of tries when the best input last lost values.
+    last_deletion: usize,
     /// The values in drafts so far. Drafts that are invalid cost no try, but they do cost time.
     drafted: usize,
     allowance: [usize; 2],
@@ -74,6 +77,7 @@ impl Description {
             tried: HashSet::new(),
             tries: 0,
             gains: 0,
+            last_deletion: 0,
             drafted: 0,
             allowance: explore::ALLOWANCE,
             is_stopped: false,
@@ -87,8 +91,9 @@ impl Shrinker<'_> {
     /// Goes through the stages, cheapest first, and starts again whenever one has left fewer
     /// values. It ends when a whole round gains nothing.
     fn run(&mut self) {
-        let stages: [fn(&mut Self); 16] = [
+        let stages: [fn(&mut Self); 17] = [
             |shrinker| shrinker.along_each(Self::delete_spans),
+            Self::relabel_graphs,
             |shrinker| shrinker.along_each(Self::delete_and_raise),
             |shrinker| shrinker.along_each(Self::delete_both_ends),
             |shrinker| shrinker.along_each(Self::merge_repeats),
@@ -105,19 +110,21 @@ impl Shrinker<'_> {
             Self::lower_pairs,
             Self::lower_by_leaps,
         ];
+        // New labels are there to make deletions easy.
+        const RELABEL: usize = 1;
         // The costly stages wait until the cheap ones have nothing more to give.
-        const CHEAP: usize = 10;
+        const CHEAP: usize = 11;
         while !self.is_stopped {
             let gains = self.gains;
             for (index, stage) in stages.iter().enumerate() {
-                let values = self.best.key.values;
+                let (values, before) = (self.best.key.values, self.gains);
                 if self.is_stopped
                     || (index >= CHEAP && (self.gains > gains || self.best.leaves.len() > 200))
                 {
                     break;
                 }
                 stage(self);
-                if self.best.key.values < values {
+                if self.best.key.values < values || (index == RELABEL && self.gains > before) {
                     break;
                 }
             }
@@ -152,6 +159,9 @@ impl Shrinker<'_> {
         if key >= self.best.key || !self.ask(&input, Purpose::Candidate) {
             return false;
         }
+        if key.values < self.best.key.values {
+            self.last_deletion = self.tries;
+        }
         self.best = Rc::new(State::new(input.0, key, survey));
         self.gains += 1;
         true
@@ -172,7 +182,9 @@ impl Shrinker<'_> {
         }
         let answer = (self.test)(&text, purpose);
         self.tries += 1;
-        self.is_stopped = answer == Answer::Stop || self.tries >= MOST_TRIES;
+        // Nobody reads an input that has to stay large, so its values are not worth many tries.
+        let is_polishing = self.best.leaves.len() > 200 && self.tries > self.last_deletion + 600;
+        self.is_stopped = answer == Answer::Stop || self.tries >= MOST_TRIES || is_polishing;
         answer == Answer::Fails
     }
 }

@@ -4,7 +4,7 @@ use std::collections::HashSet;
 
 use super::cut::{self, Gaps, Manner};
 use super::mend::{Mender, unfit};
-use super::state::{Along, Meaning};
+use super::state::{Along, Meaning, Network};
 use crate::input::bintree;
 use crate::input::domain::Domain;
 use crate::input::expr::{Expr, QuantityId};
@@ -49,7 +49,7 @@ impl Mender<'_> {
                 Field::Matrix { atom, rows: height, columns: width, .. },
                 Shape::Matrix { cell, rows, columns, order },
             ) => {
-                let old_width = draft.child(0).len();
+                let old_width = draft.children().first().map_or(columns.low as usize, Node::len);
                 let (rows, row_gaps) = self.resize(*height, draft.children().len(), *rows)?;
                 let (columns, column_gaps) = self.resize(*width, old_width, *columns)?;
                 if !draft.children().iter().all(|row| row.len() == old_width) {
@@ -59,7 +59,7 @@ impl Mender<'_> {
                 draft.children_mut().iter_mut().for_each(|row| column_gaps.delete_from(row));
                 let count = rows
                     .checked_mul(columns)
-                    .filter(|&count| count <= 2 * draft.len() * old_width + 64);
+                    .filter(|&count| count <= (2 * draft.len()).saturating_mul(old_width) + 64);
                 let values = Values { slot, atom, cell, order: *order };
                 Ok(self
                     .run(values, cell.flatten(&draft), count.ok_or_else(unfit)?, None)?
@@ -69,6 +69,13 @@ impl Mender<'_> {
                 let (ends, kept) =
                     self.edges(graph, *vertices, *edges, draft.child(0).numbers())?;
                 let labels = graph.labels(graph.vertices(kept.len()));
+                self.survey.networks.push(Network {
+                    ends: self.leaves..self.leaves + ends.len(),
+                    has_weights: weight.is_some() && !field.holds_strings(),
+                    is_directed: graph.rules.directed,
+                    labels,
+                    dimension: self.driver(*vertices),
+                });
                 self.note(slot, ends.len(), labels, Meaning::Index, None);
                 let weights = weight.as_ref().zip(graph.weight.as_ref()).map(|(atom, cell)| {
                     let old = draft.child(1);

@@ -110,8 +110,22 @@ pub struct Dimension {
     pub has_rows: bool,
 }
 
+/// A graph or a tree.
+#[derive(Debug)]
+pub struct Network {
+    /// The leaves that are its edges' ends.
+    pub ends: Range<usize>,
+    /// Whether a leaf for each edge follows them.
+    pub has_weights: bool,
+    pub is_directed: bool,
+    pub labels: Domain,
+    /// The dimension of its vertices.
+    pub dimension: Option<usize>,
+}
+
 #[derive(Debug, Default)]
 pub struct Survey {
+    pub networks: Vec<Network>,
     pub runs: Vec<Run>,
     pub dimensions: Vec<Dimension>,
     /// The numbers of each repeat, with its block's slot.

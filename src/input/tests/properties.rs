@@ -109,6 +109,11 @@ fn whatever_is_shrunk_validates_and_still_fails() {
             },
         );
         assert!(fails(&description.write(&smallest)), "{}", description.text());
+        assert!(
+            tries > 0 || start.len() < 40,
+            "{} was not shrunk from {start}",
+            description.text()
+        );
     }
 }
 

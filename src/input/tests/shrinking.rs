@@ -181,6 +181,50 @@ fn a_large_input_takes_few_tries() {
 }
 
 #[test]
+fn a_deep_tree_shrinks_to_a_path() {
+    let fails: Failure = |input| {
+        let mut level = vec![(1, 0)];
+        for _ in 0..15 {
+            let onward = |&(vertex, parent): &(i128, i128)| {
+                let edges = input[2..]
+                    .iter()
+                    .filter(move |edge| edge.contains(&vertex) && !edge.contains(&parent));
+                edges.map(move |edge| (edge[0] + edge[1] - vertex, vertex))
+            };
+            level = level.iter().flat_map(onward).collect();
+        }
+        level.iter().any(|&(vertex, _)| input[1][vertex as usize - 1] > 50)
+    };
+    let (results, tries) = shrink_all("n: int(1..80); int(0..99)[n]; tree(n)", fails, 3);
+    assert!(
+        results.iter().all(|result| result.starts_with("16\n")) && tries < 1_500,
+        "{tries} tries: {results:?}"
+    );
+}
+
+#[test]
+fn brackets_shrink_in_pairs() {
+    let description = plain("string([()], 1..100)");
+    let start = format!("{}{}(())\n", "(".repeat(20), ")".repeat(20));
+    let smallest =
+        description.shrink(&description.read("", start.as_bytes()).unwrap(), &mut |input, _| {
+            let steps =
+                input.trim_ascii().iter().map(|&bracket| if bracket == b'(' { 1 } else { -1 });
+            let depths: Vec<i32> = steps
+                .scan(0, |depth, step| Some(std::mem::replace(depth, *depth + step) + step))
+                .collect();
+            let groups = depths.iter().filter(|&&depth| depth <= 0).count();
+            if depths.ends_with(&[0]) && !depths.contains(&-1) && depths.contains(&3) && groups > 1
+            {
+                Answer::Fails
+            } else {
+                Answer::Passes
+            }
+        });
+    assert_eq!(description.write(&smallest), b"((()))()\n");
+}
+
+#[test]
 fn text_shrinks_under_a_validator_alone() {
     let validator =
         plain("n: int(1..99), q: int(1..99); int(1..999)[n]; repeat q { int(1..99), int(1..99) }");
