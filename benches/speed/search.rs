@@ -40,6 +40,9 @@ fn cpp(tests: &str, answer: &str) -> String {
     )
 }
 
+/// Measures a shell loop's tests a second.
+type Peer<'a> = &'a dyn Fn(&Bench) -> f64;
+
 const LARGEST: &str = "*std::max_element(a.begin(), a.end())";
 const LAST_SORTED: &str = "std::sort(a.begin(), a.end()), a.back()";
 
@@ -61,7 +64,7 @@ fn shell_loop(bench: &Bench, [generator, first, second]: [&str; 3]) -> f64 {
 }
 
 /// The same for two C++ programs, which it builds the first time.
-pub fn cpp_shell_loop(bench: &Bench) -> f64 {
+fn cpp_shell_loop(bench: &Bench) -> f64 {
     if !bench.path("loop-gen").exists() {
         bench.write("loop-gen.cpp", GENERATOR_CPP);
         bench.write("largest.cpp", cpp("", LARGEST));
@@ -99,7 +102,7 @@ fn stress(bench: &mut Bench) {
     let python = ["loop-gen", "largest", "sorted"]
         .map(|name| format!("{} {name}.py", String::from_utf8_lossy(&python).trim()));
     let python_loop = |bench: &Bench| shell_loop(bench, python.each_ref().map(String::as_str));
-    let rows: [(_, _, &dyn Fn(&Bench) -> f64, _); 3] = [
+    let rows: [(_, _, Peer, _); 3] = [
         (
             "two C++ programs",
             format!("sorted.cpp --against largest.cpp --input '{ARRAY}'"),

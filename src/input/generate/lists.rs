@@ -94,7 +94,7 @@ impl<'s> Random<'s> {
         let open = near.capped(near.at(last));
         let mut values = Vec::with_capacity(count);
         for _ in 0..count {
-            let value = style.draw(&mut self.rng, open, &self.earlier);
+            let value = style.draw(self.rng, open, &self.earlier);
             values.push(value);
             if is_number {
                 self.remember(value);
@@ -105,12 +105,12 @@ impl<'s> Random<'s> {
             values.iter_mut().zip(0..).for_each(|(value, position)| *value += position * open.step);
             self.rng.shuffle(&mut values);
         }
-        style.pattern.apply(&mut self.rng, &mut values, order.distinct);
+        style.pattern.apply(self.rng, &mut values, order.distinct);
         for &(id, fold, _) in targets.iter().filter(|target| *target.2 == Part::Value) {
             let extreme = |at: &usize| if fold == Fold::Min { !values[*at] } else { values[*at] };
             if fold == Fold::Sum {
                 let target = self.total(walk, id, totals::sum(&values));
-                totals::reach_sum(&mut self.rng, &mut values, domain, target, order.distinct);
+                totals::reach_sum(self.rng, &mut values, domain, target, order.distinct);
             } else if let Some(at) = (0..count).max_by_key(extreme) {
                 values[at] = self.room(walk, id).nearest(domain, values[at]).unwrap_or(values[at]);
             }
@@ -134,7 +134,7 @@ impl<'s> Random<'s> {
         for (id, &symbol) in ids.into_iter().zip(&counted) {
             let natural = values.iter().filter(|&&value| value == symbol).count();
             let target = self.total(walk, id, natural as i128) as usize;
-            totals::reach_count(&mut self.rng, values, domain, symbol, target, &counted);
+            totals::reach_count(self.rng, values, domain, symbol, target, &counted);
         }
     }
 
@@ -147,9 +147,8 @@ impl<'s> Random<'s> {
     ) -> Step<Vec<i128>> {
         self.spend(length)?;
         let style = self.style(walk, slot, false);
-        let mut text: Vec<i128> =
-            (0..length).map(|_| style.draw(&mut self.rng, class, &[])).collect();
-        style.pattern.apply(&mut self.rng, &mut text, false);
+        let mut text: Vec<i128> = (0..length).map(|_| style.draw(self.rng, class, &[])).collect();
+        style.pattern.apply(self.rng, &mut text, false);
         Ok(text)
     }
 
@@ -188,7 +187,7 @@ impl<'s> Random<'s> {
             if !fits {
                 let within =
                     if target <= open.high.saturating_mul(count as i128) { open } else { allowed };
-                totals::reach_sum(&mut self.rng, &mut lengths, within, target, false);
+                totals::reach_sum(self.rng, &mut lengths, within, target, false);
             }
         }
         let mut strings: Vec<Vec<i128>> = Vec::with_capacity(count);

@@ -286,6 +286,6 @@ impl<'s> Source<'s> for Random<'s> {
         (self.strain, self.strained) = (failures + 1, (self.depth, true));
         failures < most
             && self.patience > 0
-            && self.spent < self.budget.saturating_mul(4).max(50_000).min(HEAVIEST - 1000)
+            && self.spent < self.budget.saturating_mul(4).clamp(50_000, HEAVIEST - 1000)
     }
 }

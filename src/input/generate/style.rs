@@ -58,7 +58,7 @@ impl Style {
 
     pub fn for_numbers(rng: &mut Rng, size: usize) -> Self {
         use Spread::*;
-        let size = size.min(1 << 20) as u128;
+        let size = size.clamp(1, 1 << 20) as u128;
         let width = rng.pick(&[1, 2, 3, 5, 10, size, 2 * size, 100]);
         let few = 1 + rng.below(4);
         let spread = rng.pick(&[

@@ -12,7 +12,7 @@ use crate::input::walk::{Source, Walk};
 use crate::input::{bintree, check};
 
 /// Empty lines may be left out, so a short file could otherwise ask for endless work.
-const MOST_ABSENT_LINES: usize = 1_000_000;
+const MOST_ABSENT_LINES: usize = 10_000;
 /// How many lines are tried again as belonging to what follows an empty line that was left out.
 const SECOND_READINGS: usize = 4;
 

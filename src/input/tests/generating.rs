@@ -1,6 +1,6 @@
 //! Generation reaches the limits, keeps to a size, and gives up with a reason.
 
-use super::{generated, lines, plain};
+use super::{Test, generated, lines, plain};
 use crate::input::{Plan, Rng, Size};
 
 #[test]
@@ -71,7 +71,7 @@ fn styles_vary_from_test_to_test() {
     let description = plain("int(-10^9..10^9)[30]; tree(30) parents");
     let inputs: Vec<_> =
         (0..200).map(|index| lines(&generated(&description, 5, index, Size::AtMost(30)))).collect();
-    let kinds: [(&str, fn(&[Vec<i128>]) -> bool); 8] = [
+    let kinds: [(&str, Test); 8] = [
         ("all equal", |input| input[0].iter().all(|value| *value == input[0][0])),
         ("increasing", |input| input[0].is_sorted_by(|a, b| a < b)),
         ("decreasing", |input| input[0].is_sorted_by(|a, b| a > b)),

@@ -10,6 +10,9 @@ mod shrinking;
 use super::{Description, Size};
 use crate::notation::{Function, Notation};
 
+/// A question about the integers on an input's lines.
+type Test = fn(&[Vec<i128>]) -> bool;
+
 fn plain(text: &str) -> Description {
     let parsed =
         Description::parse("input", text).and_then(|parsed| parsed.bind(Notation::Plain, None));

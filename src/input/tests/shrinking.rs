@@ -2,13 +2,11 @@
 
 use std::collections::HashSet;
 
-use super::{generated, lines, plain};
+use super::{Test, generated, lines, plain};
 use crate::input::{Answer, Size, shrink_text};
 
-type Failure = fn(&[Vec<i128>]) -> bool;
-
 /// Shrinks a failing input from each of `seeds` seeds, and gives the results and the median tries.
-fn shrink_all(text: &str, fails: Failure, seeds: u64) -> (Vec<String>, usize) {
+fn shrink_all(text: &str, fails: Test, seeds: u64) -> (Vec<String>, usize) {
     let description = plain(text);
     let (mut results, mut tries) = (Vec::new(), Vec::new());
     for seed in 0..seeds {
@@ -45,7 +43,7 @@ fn distinct<'a>(values: impl IntoIterator<Item = &'a i128>) -> usize {
 fn each_yardstick_reaches_its_minimum_from_every_seed() {
     const LIST: &str = "n: int(0..100); int(-10^9..10^9)[n]";
     const LISTS: &str = "k: int(0..20); repeat k { n: int(0..20); int(-10^9..10^9)[n] }";
-    let yardsticks: [(&str, Failure, &str); 8] = [
+    let yardsticks: [(&str, Test, &str); 8] = [
         (LIST, |input| !input[1].iter().eq(input[1].iter().rev()), "2\n0 1\n"),
         (LIST, |input| distinct(&input[1]) >= 3, "3\n0 1 -1\n"),
         (
@@ -96,7 +94,7 @@ fn has_triangle(edges: &[Vec<i128>]) -> bool {
 
 #[test]
 fn structures_shrink_to_the_fewest_tokens() {
-    let cases: [(&str, Failure, usize); 10] = [
+    let cases: [(&str, Test, usize); 10] = [
         ("n: int(1..99); tree(n)", |input| degrees(&input[1..]).contains(&4), 9),
         (
             "n: int(1..99); tree(n) rooted weights int(1..99)",
@@ -161,7 +159,7 @@ fn a_large_input_takes_few_tries() {
     let description = plain("n: int(1..10^5); int(1..10^9)[n]");
     let values: Vec<_> = (1..=20_000).map(|value| value.to_string()).collect();
     let input = description.read("", format!("20000\n{}\n", values.join(" ")).as_bytes()).unwrap();
-    let causes: [(Failure, usize); 2] = [
+    let causes: [(Test, usize); 2] = [
         (|input| [17, 9_000, 19_990].iter().all(|cause| input[1].contains(cause)), 3),
         (|input| input[0][0] > 1_000, 1_001),
     ];
@@ -182,7 +180,7 @@ fn a_large_input_takes_few_tries() {
 
 #[test]
 fn a_deep_tree_shrinks_to_a_path() {
-    let fails: Failure = |input| {
+    let fails: Test = |input| {
         let mut level = vec![(1, 0)];
         for _ in 0..15 {
             let onward = |&(vertex, parent): &(i128, i128)| {
