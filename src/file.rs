@@ -11,9 +11,13 @@ use crate::diagnostic::{Diagnostic, Result};
 
 /// Writes a file that the user has named, in the place of any that is there.
 pub fn replace(path: &Path, write: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> Result<()> {
+    let is_stream =
+        ["/dev/stdout", "/dev/stderr", "/dev/fd"].iter().any(|stream| path.starts_with(stream));
     let attempt = || match fs::metadata(path) {
         // A device or a pipe, such as /dev/stderr, is written to and not replaced.
-        Ok(there) if !there.is_file() => fill(&File::options().write(true).open(path)?, write),
+        Ok(there) if !there.is_file() || is_stream => {
+            fill(&File::options().append(true).open(path)?, write)
+        }
         _ => {
             let real = path.canonicalize().unwrap_or_else(|_| path.to_owned());
             draft(&real, write)?.persist(&real).map(drop).map_err(|error| error.error)

@@ -104,6 +104,19 @@ pub struct ProblemArgs {
 }
 
 impl ProblemArgs {
+    /// The same as [`Self::load`] for a search, which needs two programs to compare.
+    pub fn load_to_search(&self, solution: Option<&Path>, toolbox: &Toolbox) -> Result<Problem> {
+        let real = |path: &Path| {
+            path.canonicalize().map_err(|error| Diagnostic::file("read", path, &error))
+        };
+        let own = solution.map(real).transpose()?;
+        if own.is_some() && own == self.spec.reference.as_deref().and_then(|path| real(path).ok()) {
+            return Err(Diagnostic::usage("--against names the solution itself")
+                .with_help("name another program, such as a brute force"));
+        }
+        Ok(self.load(solution, toolbox)?.1)
+    }
+
     /// Finds and reads the problem, and makes none of its cases.
     pub fn load(&self, solution: Option<&Path>, toolbox: &Toolbox) -> Result<(Location, Problem)> {
         let location = problem::locate(self.problem.as_deref(), solution)?;

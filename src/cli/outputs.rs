@@ -9,9 +9,7 @@ use crate::report::{self, Format, github};
 use crate::results::Report;
 use crate::{file, text};
 
-/// Files of these kinds are somebody's work, unless they start as a report does.
-#[rustfmt::skip]
-const NOT_REPORTS: &[&str] = &["c", "cc", "cpp", "cxx", "h", "hpp", "rs", "go", "java", "py", "js", "rb", "sh", "in", "ans", "yaml", "yml"];
+const REPORT_EXTENSIONS: &[&str] = &["json", "xml", "html", "htm", "md", "markdown"];
 
 #[derive(Debug, Clone, Default, clap::Args)]
 #[command(next_help_heading = "Reports (FILE may be - for standard output)")]
@@ -65,7 +63,7 @@ pub fn claim(paths: &[&Path], terminal: &Terminal) -> Result<()> {
             return Err(Diagnostic::usage(format!("two reports are to go to {shown}"))
                 .with_help("give each its own file"));
         }
-        if path.is_dir() || is_precious(path) {
+        if !path.starts_with("/dev") && (path.is_dir() || is_precious(path)) {
             return Err(Diagnostic::usage(format!("{shown} exists and is not a report"))
                 .with_help("a report's flag takes a file name, such as `--json report.json`, or - for standard output"));
         }
@@ -89,13 +87,18 @@ pub fn write_to(
     Ok(())
 }
 
+/// Whether a file holds something, and neither its name nor its start is a report's.
 fn is_precious(path: &Path) -> bool {
-    let mut first = [b'{'];
-    let has_content = path.is_file()
-        && std::fs::File::open(path).and_then(|mut file| file.read_exact(&mut first)).is_ok();
-    let is_source =
-        path.extension().is_some_and(|found| NOT_REPORTS.iter().any(|kind| found == *kind));
-    has_content && !b"{<".contains(&first[0]) && (is_source || first[0] == 0x7f)
+    const STARTS: [&[u8]; 4] = [b"{\n  \"format\"", b"<?xml", b"<!doctype", b"## "];
+    let mut start = Vec::new();
+    let read = |file: std::fs::File| file.take(16).read_to_end(&mut start);
+    let has_content =
+        path.is_file() && std::fs::File::open(path).and_then(read).is_ok_and(|length| length > 0);
+    let is_named_so =
+        path.extension().is_some_and(|found| REPORT_EXTENSIONS.iter().any(|kind| found == *kind));
+    has_content
+        && !is_named_so
+        && !STARTS.iter().any(|sign| start.to_ascii_lowercase().starts_with(sign))
 }
 
 fn tell_github(report: &Report, terminal: &Terminal) {

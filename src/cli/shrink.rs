@@ -44,11 +44,8 @@ pub struct Args {
 
 pub fn run(args: &Args, terminal: &Terminal) -> Result<u8> {
     args.reports.claim(terminal)?;
-    if let Some(path) = &args.path {
-        std::fs::metadata(path).map_err(|error| Diagnostic::file("read", path, &error))?;
-    }
     let toolbox = args.machine.open()?;
-    let (_, mut problem) = args.problem.load(args.path.as_deref(), &toolbox)?;
+    let mut problem = args.problem.load_to_search(args.path.as_deref(), &toolbox)?;
     let case = find_case(&toolbox, &mut problem, &args.failing)?;
     problem.case_setting = problem.setting_of(&case).clone();
     let subject = Subject {

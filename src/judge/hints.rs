@@ -11,6 +11,8 @@ use crate::verdict::Verdict;
 const LINES_SHOWN: usize = 15;
 const WIDTH_SHOWN: usize = 200;
 
+const PASTED: &str = "for a LeetCode-style function, give its signature with --function";
+
 pub(super) fn add(judge: &Judge<'_>, program: &Program, outcome: &mut Outcome) {
     let Some(usage) = outcome.usage else { return };
     let stderr = String::from_utf8_lossy(&program.localize(&outcome.stderr)).into_owned();
@@ -25,6 +27,7 @@ pub(super) fn add(judge: &Judge<'_>, program: &Program, outcome: &mut Outcome) {
         && outcome.dialogue.is_none();
     let native = matches!(program.language.as_str(), "c" | "cpp") && !program.debug;
     let hints = [
+        lacks_signature(judge, program, outcome).then(|| PASTED.to_owned()),
         (crashed || outcome.verdict() == Verdict::WrongAnswer).then(|| containment(program, &stderr, level)).flatten(),
         idle.then(|| "it was waiting, not computing: look for a sleep or a deadlock".to_owned()),
         (crashed && native && matches!(usage.exit, Exit::Signal(_))).then(|| "--debug shows the line of the crash".to_owned()),
@@ -34,6 +37,19 @@ pub(super) fn add(judge: &Judge<'_>, program: &Program, outcome: &mut Outcome) {
         }),
     ];
     outcome.ruling.hints.extend(hints.into_iter().flatten());
+}
+
+/// Whether a script that printed nothing looks like code pasted from LeetCode.
+fn lacks_signature(judge: &Judge<'_>, program: &Program, outcome: &Outcome) -> bool {
+    let is_script = matches!(program.language.as_str(), "python" | "pypy" | "javascript");
+    let main = program
+        .inputs
+        .first()
+        .filter(|_| is_script && judge.problem.function.is_none() && outcome.output.is_empty());
+    let code = main.and_then(|main| std::fs::read_to_string(main).ok()).unwrap_or_default();
+    let has = |signs: &[&str]| signs.iter().any(|sign| code.contains(sign));
+    has(&["class Solution", "@param {", "= function"])
+        && !has(&["input(", "stdin", "open(0", "readFileSync"])
 }
 
 /// What the sandbox probably refused, from the error output or else from the paths in the source.
@@ -88,8 +104,9 @@ fn containment(program: &Program, stderr: &str, level: Level) -> Option<String> 
             let path = text::shell_word(&text::escape(name.as_bytes()));
             return Some(format!("--allow-read {path} opens a file that the sandbox hides"));
         }
+        let places = [beside(name), std::path::absolute(name).ok()];
         if path.is_relative()
-            && beside(name).is_some_and(|path| path.is_file() && !program.inputs.contains(&path))
+            && places.iter().flatten().any(|path| path.is_file() && !program.inputs.contains(path))
         {
             return Some(format!(
                 "it runs in an empty folder, without {}: read standard input, or use the whole path with --allow-read",

@@ -135,8 +135,12 @@ impl Outcome {
         let shows_output = has_no_diff
             && matches!(
                 self.verdict(),
-                Verdict::WrongAnswer | Verdict::Unchecked | Verdict::OutputLimit
-            );
+                Verdict::WrongAnswer
+                    | Verdict::Unchecked
+                    | Verdict::OutputLimit
+                    | Verdict::JudgeError
+            )
+            && self.usage.is_some();
         let shows_answer = has_no_diff && self.verdict() == Verdict::WrongAnswer;
         let stderr = super::hints::crash_report(program, &program.localize(&self.stderr));
         Detail {

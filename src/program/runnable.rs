@@ -3,6 +3,7 @@
 use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
+use std::sync::atomic::AtomicU32;
 
 use super::build::{BINARY, CLASS_FILE, SOURCE_COPY};
 use super::fork::Server;
@@ -33,6 +34,8 @@ pub struct Program {
     pub inputs: Vec<PathBuf>,
     pub profile: Arc<Profile>,
     pub(super) server: Option<Server>,
+    /// How often a forked run has printed what an ordinary one did.
+    pub(super) forks_agreed: AtomicU32,
     start: Start,
 }
 
@@ -82,6 +85,7 @@ impl Program {
             inputs: recipe.inputs.clone(),
             profile: Arc::new(Profile { read, list, write: Vec::new(), disk: disk.get() }),
             server: None,
+            forks_agreed: AtomicU32::new(0),
             start,
         }
     }

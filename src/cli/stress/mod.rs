@@ -9,7 +9,7 @@ use std::time::Duration;
 use super::Terminal;
 use super::options::{MachineArgs, ProblemArgs, SolutionArgs};
 use super::outputs::ReportArgs;
-use crate::diagnostic::{Diagnostic, Result};
+use crate::diagnostic::Result;
 use crate::input::Size;
 use crate::results::{Report, Shard};
 use crate::stress::{Options, Subject};
@@ -61,11 +61,8 @@ pub struct Args {
 
 pub fn run(args: &Args, terminal: &Terminal) -> Result<u8> {
     args.reports.claim(terminal)?;
-    if let Some(path) = &args.path {
-        std::fs::metadata(path).map_err(|error| Diagnostic::file("read", path, &error))?;
-    }
     let toolbox = args.machine.open()?;
-    let (_, problem) = args.problem.load(args.path.as_deref(), &toolbox)?;
+    let problem = args.problem.load_to_search(args.path.as_deref(), &toolbox)?;
     problem.warnings.iter().for_each(|warning| terminal.warn(warning));
     let subject = Subject {
         toolbox: &toolbox,

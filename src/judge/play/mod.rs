@@ -9,7 +9,7 @@ use std::path::Path;
 
 use super::check::Feedback;
 use super::{Judge, Outcome, Ruling, Trial, function};
-use crate::diagnostic::{Diagnostic, Result};
+use crate::diagnostic::{Diagnostic, Fault, Result};
 use crate::process::{Blob, Breach, Captured, Run, RunLimits, Usage};
 use crate::program::Program;
 use crate::units::Bytes;
@@ -78,7 +78,11 @@ impl Judge<'_> {
             let reply = self.ask_checkers(trial, &outcome.output, feedback)?;
             (outcome.ruling, *feedback) = (reply.ruling, reply.feedback);
         } else if has_output {
-            outcome.ruling = self.check(trial, &outcome.output)?;
+            // The run's figures and output help to see what broke a checker.
+            outcome.ruling = match self.check(trial, &outcome.output) {
+                Err(error) if error.fault() == Fault::Harness => Ruling::of_error(&error),
+                ruling => ruling?,
+            };
         }
         Ok(outcome)
     }

@@ -115,7 +115,9 @@ impl Table {
             Ending::EndOfInput => self.asks.close_if_spent(),
             // Sent any sooner, the byte could be read along with the solution's own.
             Ending::NudgeDue { .. } if self.asks.is_spent() && self.asks.unread()? == 0 => {
+                self.tells.carry(&mut self.transcript)?;
                 self.asks.nudge()?;
+                self.transcript.is_closed = true;
                 self.ending = Ending::Nudged;
             }
             _ => {}

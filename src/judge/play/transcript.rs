@@ -6,6 +6,7 @@ use std::time::Instant;
 use crate::text;
 
 const LINES_SHOWN: usize = 12;
+const LINES_OF_A_TURN: usize = 6;
 const WIDTH_SHOWN: usize = 160;
 const BYTES_KEPT: usize = 4096;
 
@@ -19,12 +20,17 @@ pub enum Speaker {
 pub struct Transcript {
     /// A turn is all that one side says before the other speaks.
     last_turns: VecDeque<(Speaker, Vec<u8>)>,
+    /// Set once what is said no longer belongs to the dialogue.
+    pub is_closed: bool,
     pub turns: u64,
     pub last_heard: Option<Instant>,
 }
 
 impl Transcript {
     pub fn hear(&mut self, speaker: Speaker, bytes: &[u8]) {
+        if self.is_closed {
+            return;
+        }
         self.last_heard = Some(Instant::now());
         if self.last_turns.back().is_none_or(|(last, _)| *last != speaker) {
             self.turns += 1;
@@ -34,8 +40,12 @@ impl Transcript {
             self.last_turns.pop_front();
         }
         if let Some((_, turn)) = self.last_turns.back_mut() {
-            turn.extend_from_slice(&bytes[bytes.len().saturating_sub(BYTES_KEPT)..]);
-            turn.drain(..turn.len().saturating_sub(BYTES_KEPT));
+            turn.extend_from_slice(bytes);
+            // The start of a long turn is kept too, since it answers the turn before.
+            let excess = turn.len().saturating_sub(BYTES_KEPT);
+            if excess > WIDTH_SHOWN {
+                turn.drain(WIDTH_SHOWN..excess);
+            }
         }
     }
 
@@ -45,7 +55,13 @@ impl Transcript {
         for (speaker, turn) in &self.last_turns {
             let name = if *speaker == Speaker::Solution { "solution:" } else { "judge:   " };
             let said = turn.strip_suffix(b"\n").unwrap_or(turn).split(|byte| *byte == b'\n');
-            lines.extend(said.map(|line| format!("{name} {}", text::clip(line, WIDTH_SHOWN))));
+            let mut said: Vec<_> =
+                said.map(|line| format!("{name} {}", text::clip(line, WIDTH_SHOWN))).collect();
+            // One side's flood must not push the other's last words out of sight.
+            if said.len() > LINES_OF_A_TURN {
+                said.splice(1..said.len() + 2 - LINES_OF_A_TURN, [format!("{name} …")]);
+            }
+            lines.append(&mut said);
         }
         if lines.is_empty() {
             return "(neither side said anything)".to_owned();

@@ -135,7 +135,7 @@ impl Toolbox {
         if mentions(&language.run, "{class}") {
             let Some(class) = java::main_class(out, files) else {
                 let message = "no class has a `public static void main(String[] args)`".to_owned();
-                return Ok(Err(CompileError { message, hint: Some(NO_MAIN.to_owned()) }));
+                return Ok(Err(CompileError { message, hint: Some(no_main(recipe)) }));
             };
             fs::write(out.join(CLASS_FILE), class).map_err(failed)?;
         }
@@ -178,7 +178,7 @@ impl Toolbox {
             ["undefined reference to `main'", "`main` function not found", "expected 'package'"];
         let hint = (files.is_function.then(|| driver::hint(&message)).flatten().map(str::to_owned))
             .or_else(|| {
-                lacks_main.iter().any(|sign| message.contains(sign)).then(|| NO_MAIN.to_owned())
+                lacks_main.iter().any(|sign| message.contains(sign)).then(|| no_main(recipe))
             })
             .or_else(|| self.hidden_input(recipe, &message));
         CompileError { message: text::head(message.trim_end().as_bytes(), 40, 300), hint }
@@ -214,7 +214,13 @@ impl Toolbox {
     }
 }
 
-const NO_MAIN: &str = "a whole program needs a `main`; for a LeetCode-style function, give its signature with --function";
+fn no_main(recipe: &Recipe) -> String {
+    let otherwise = match recipe.wanted.function {
+        Some(_) => "a pasted function may be in C++, Go, Java, JavaScript, Python or Rust",
+        None => "for a LeetCode-style function, give its signature with --function",
+    };
+    format!("a whole program needs a `main`; {otherwise}")
+}
 
 fn shown_name(recipe: &Recipe) -> String {
     recipe.source.path().map(text::show_path).unwrap_or_default()

@@ -9,6 +9,7 @@ use std::os::unix::fs::FileExt;
 use std::os::unix::net::UnixStream;
 use std::os::unix::process::ExitStatusExt;
 use std::process::ExitStatus;
+use std::sync::atomic::Ordering::Relaxed;
 use std::time::{Duration, Instant};
 
 use super::imports::Imports;
@@ -26,6 +27,8 @@ const PYTHON_SERVER: &str = include_str!("server.py");
 const STARTING: Duration = Duration::from_secs(5);
 /// The first inputs are run both ways, to see that the program does not mind being forked.
 const COMPARED_RUNS: u32 = 2;
+/// One miss may be a busy machine.
+const MOST_MISSES: u32 = 3;
 
 /// How a program can be made to serve.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -56,7 +59,8 @@ pub struct Quick<'a> {
     limits: RunLimits,
     kind: Option<Server>,
     serving: Option<Serving<'a>>,
-    compared: u32,
+    /// The runs in a row that failed when forked and were quick and sound when not.
+    misses: u32,
 }
 
 #[derive(Debug)]
@@ -69,23 +73,29 @@ struct Serving<'a> {
 
 impl<'a> Quick<'a> {
     pub fn new(program: &'a Program, sandbox: &'a Sandbox, limits: RunLimits) -> Self {
-        Self { program, sandbox, limits, kind: program.server, serving: None, compared: 0 }
+        Self { program, sandbox, limits, kind: program.server, serving: None, misses: 0 }
     }
 
     pub fn run(&mut self, input: &[u8]) -> Result<Captured> {
         let forked = self.forked(input)?;
-        if self.compared >= COMPARED_RUNS
-            && let Some(forked) = forked
-        {
-            return Ok(forked);
+        let agreed = &self.program.forks_agreed;
+        if let Some(forked) = forked.as_ref().filter(|_| agreed.load(Relaxed) >= COMPARED_RUNS) {
+            self.misses = 0;
+            return Ok(forked.clone());
         }
         let ordinary = self.program.capture(self.sandbox, self.limits, input)?;
-        if ordinary.usage.succeeded() {
-            self.compared += 1;
-            let was_slow = ordinary.usage.wall > self.patience() / 2;
-            if forked.map_or(!was_slow, |forked| *forked.stdout != *ordinary.stdout) {
-                (self.kind, self.serving) = (None, None);
+        match forked {
+            Some(forked) if ordinary.usage.succeeded() && *forked.stdout == *ordinary.stdout => {
+                agreed.fetch_add(1, Relaxed);
             }
+            Some(_) => self.misses = MOST_MISSES,
+            None if ordinary.usage.succeeded() && ordinary.usage.wall < self.patience() / 2 => {
+                self.misses += 1
+            }
+            None => {}
+        }
+        if self.misses >= MOST_MISSES {
+            (self.kind, self.serving) = (None, None);
         }
         Ok(ordinary)
     }

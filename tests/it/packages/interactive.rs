@@ -141,3 +141,17 @@ fn passes_go_on_until_the_validator_stops_asking() {
         scene.json("judge submissions/accepted/double.sh").exits(3).says("more passes");
     }
 }
+
+#[test]
+fn the_dialogue_keeps_the_judges_words_in_sight_and_adds_none() {
+    let scene = dialogue("testlib", 1);
+    scene
+        .write("a.sh", "read n; while :; do echo 99; done")
+        .run("judge a.sh")
+        .exits(1)
+        .says("judge:    1");
+    scene
+        .write("ask.sh", "echo hello; read reply; echo nudged; exit 1")
+        .write("a.sh", "read n; read more");
+    scene.run("judge a.sh").exits(1).says("TLE").says("judge:    hello").never_says("nudged");
+}

@@ -95,9 +95,43 @@ fn a_report_never_takes_the_place_of_a_source() {
         .exits(2)
         .says("a.py exists and is not a report");
     assert_eq!(scene.read("a.py"), "print('ok')");
+    scene.run("judge --cmd true --json test/1.out").exits(2).says("is not a report");
+    for flag in ["json", "junit", "html", "markdown"].repeat(2) {
+        scene.run(&format!("judge --cmd 'echo ok' --{flag} my-{flag}")).exits(0);
+    }
     scene.run("judge --cmd true --json - --html -").exits(2).says("two reports");
     for _ in 0..2 {
         scene.run("judge --cmd 'echo ok' --json out/report.json").exits(0);
     }
     assert!(scene.read("out/report.json").contains("\"AC\""));
+}
+
+#[test]
+fn pasted_code_with_no_signature_gets_a_hint() {
+    if installed(&["python3"]) {
+        let scene = ok_scene();
+        scene.write("a.py", "class Solution:\n    def f(self, a: List[int]): pass");
+        scene.run("judge a.py").exits(1).says("give its signature with --function");
+    }
+}
+
+#[test]
+fn a_solution_is_not_stressed_against_itself() {
+    let scene = Scene::new();
+    scene
+        .write("a.sh", "cat")
+        .run("stress a.sh --against ./a.sh --input 'int(1..9)'")
+        .exits(2)
+        .says("the solution itself");
+}
+
+#[test]
+fn a_broken_checker_is_shown_the_output_that_broke_it() {
+    let scene = ok_scene();
+    let case = scene
+        .write("check.sh", "exit 99")
+        .json("judge --cmd 'echo odd' --checker check.sh")
+        .exits(3)
+        .first_case();
+    assert_eq!((&case["detail"]["output"], &case["exit_code"]), (&"odd".into(), &0.into()));
 }
