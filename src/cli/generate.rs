@@ -75,13 +75,19 @@ impl Args {
 
     fn write(&self, judge: &Judge, seed: u64, folder: &Path, terminal: &Terminal) -> Result<()> {
         let (first, answered) = (first_free_number(folder), AtomicU64::new(0));
+        // An ICPC package takes only `.ans`.
+        let mut beside = std::fs::read_dir(folder).into_iter().flatten().flatten();
+        let uses_ans = beside.any(|entry| entry.path().extension().is_some_and(|it| it == "ans"));
+        let answer_extension =
+            if uses_ans || judge.problem.found.is_none() { "ans" } else { "out" };
         terminal.start_steps(self.count.get(), "");
         in_parallel(judge.toolbox.jobs, self.count.get(), |index| {
             let input = judge.generate(seed, index as u64, self.size.unwrap_or_default())?;
             let mut trial = judge.trial_of(input, None);
             judge.supply_answer(&mut trial)?;
             let path = folder.join((first + index as u64).to_string());
-            for (extension, content) in [("in", Some(&trial.input)), ("out", trial.answer.as_ref())]
+            for (extension, content) in
+                [("in", Some(&trial.input)), (answer_extension, trial.answer.as_ref())]
             {
                 let path = path.with_extension(extension);
                 if content.map(|content| file::create(&path, content)).transpose()? == Some(false) {

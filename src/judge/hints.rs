@@ -11,8 +11,6 @@ use crate::verdict::Verdict;
 const LINES_SHOWN: usize = 15;
 const WIDTH_SHOWN: usize = 200;
 
-const PASTED: &str = "for a LeetCode-style function, give its signature with --function";
-
 pub(super) fn add(judge: &Judge<'_>, program: &Program, outcome: &mut Outcome) {
     let Some(usage) = outcome.usage else { return };
     let stderr = String::from_utf8_lossy(&program.localize(&outcome.stderr)).into_owned();
@@ -27,7 +25,7 @@ pub(super) fn add(judge: &Judge<'_>, program: &Program, outcome: &mut Outcome) {
         && outcome.dialogue.is_none();
     let native = matches!(program.language.as_str(), "c" | "cpp") && !program.debug;
     let hints = [
-        lacks_signature(judge, program, outcome).then(|| PASTED.to_owned()),
+        silence(judge, program, outcome).map(str::to_owned),
         (crashed || outcome.verdict() == Verdict::WrongAnswer).then(|| containment(program, &stderr, level)).flatten(),
         idle.then(|| "it was waiting, not computing: look for a sleep or a deadlock".to_owned()),
         (crashed && native && matches!(usage.exit, Exit::Signal(_))).then(|| "--debug shows the line of the crash".to_owned()),
@@ -39,17 +37,23 @@ pub(super) fn add(judge: &Judge<'_>, program: &Program, outcome: &mut Outcome) {
     outcome.ruling.hints.extend(hints.into_iter().flatten());
 }
 
-/// Whether a script that printed nothing looks like code pasted from LeetCode.
-fn lacks_signature(judge: &Judge<'_>, program: &Program, outcome: &Outcome) -> bool {
-    let is_script = matches!(program.language.as_str(), "python" | "pypy" | "javascript");
-    let main = program
-        .inputs
-        .first()
-        .filter(|_| is_script && judge.problem.function.is_none() && outcome.output.is_empty());
-    let code = main.and_then(|main| std::fs::read_to_string(main).ok()).unwrap_or_default();
+/// Why a program printed nothing, where its code shows it.
+fn silence(judge: &Judge<'_>, program: &Program, outcome: &Outcome) -> Option<&'static str> {
+    let problem = judge.problem;
+    let expects_printing = problem.function.is_none() && problem.output_file.is_none();
+    let main = program.inputs.first().filter(|_| expects_printing && outcome.output.is_empty())?;
+    let code = std::fs::read_to_string(main).ok()?;
     let has = |signs: &[&str]| signs.iter().any(|sign| code.contains(sign));
-    has(&["class Solution", "@param {", "= function"])
+    let is_script = matches!(program.language.as_str(), "python" | "pypy" | "javascript");
+    if is_script
+        && has(&["class Solution", "@param {", "= function"])
         && !has(&["input(", "stdin", "open(0", "readFileSync"])
+    {
+        return Some("for a LeetCode-style function, give its signature with --function");
+    }
+    let writes_a_file = has(&[", stdout)", ",stdout)", "ofstream", "FileWriter("])
+        && !has(&["ONLINE_JUDGE", "LOCAL"]);
+    writes_a_file.then_some("it writes to a file, and only standard output is judged")
 }
 
 /// What the sandbox probably refused, from the error output or else from the paths in the source.

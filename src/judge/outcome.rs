@@ -140,7 +140,8 @@ impl Outcome {
                     | Verdict::OutputLimit
                     | Verdict::JudgeError
             )
-            && self.usage.is_some();
+            && self.usage.is_some()
+            && !(program.is_function && self.output.is_empty());
         let shows_answer = has_no_diff && self.verdict() == Verdict::WrongAnswer;
         let stderr = super::hints::crash_report(program, &program.localize(&self.stderr));
         Detail {

@@ -1,5 +1,5 @@
-//! Telling a crash from a rejection. Python, Java and Node exit with 1 on an uncaught exception,
-//! and that is also testlib's code for a wrong answer.
+//! Telling a crash from a rejection. Python, Java, Node and Ruby exit with 1 on an uncaught
+//! exception, and a shell with 2 on a syntax error. Those are also testlib's codes for a wrong answer.
 
 /// Exceptions that come of reading past the end of the input.
 const AT_END: [&str; 4] =
@@ -28,11 +28,22 @@ impl<'a> Exception<'a> {
         };
         let java = || stderr.lines().find(|line| line.starts_with("Exception in thread "));
         let node = || {
-            let (error, _) =
-                stderr.split_once("\n    at ").filter(|_| stderr.contains("Node.js v"))?;
+            let (report, _) = stderr.rsplit_once("\nNode.js v")?;
+            let error = report.split("\n    at ").next()?.split("\n(Use `node").next()?.trim_end();
             error.lines().rev().find(|line| line.contains("Error")).or(error.lines().last())
         };
-        python().or_else(java).or_else(node).map(Self)
+        let is_rubys =
+            |line: &&str| line.contains(":in ") && line.contains(".rb:") && line.ends_with(')');
+        let ruby = || stderr.lines().find(is_rubys);
+        let shell = || {
+            stderr.lines().find(|line| {
+                [": syntax error", ": Syntax error", ": unbound variable", ": unexpected EOF while"]
+                    .iter()
+                    .any(|sign| line.contains(sign))
+                    && is_at_a_line(line)
+            })
+        };
+        python().or_else(java).or_else(node).or_else(ruby).or_else(shell).map(Self)
     }
 
     /// A failed `assert` is how many short checkers reject.
@@ -47,4 +58,12 @@ impl<'a> Exception<'a> {
     pub fn is_about_the_input(self) -> bool {
         self.is_assertion() || self.is_at_end() || MALFORMED.iter().any(|s| self.0.contains(s))
     }
+}
+
+/// Whether a message starts as a shell's own do, with the script and a line number.
+fn is_at_a_line(message: &str) -> bool {
+    let mut parts = message.split(": ");
+    let (script, place) = (parts.next().unwrap_or_default(), parts.next().unwrap_or_default());
+    (script.contains('/') || script.ends_with("sh"))
+        && place.trim_start_matches("line ").parse::<u32>().is_ok()
 }

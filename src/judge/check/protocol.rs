@@ -39,7 +39,7 @@ pub fn testlib(code: i32, said: &str, interactive: bool) -> Result<Said, String>
         (1, Some(error)) if interactive && error.is_at_end() => {
             Ok(Said::new(false, "the output ended before the dialogue did"))
         }
-        (1, Some(error)) => Err(format!("crashed with {}", error.0)),
+        (1 | 2, Some(error)) => Err(format!("crashed with {}", error.0)),
         (2, _) if said.contains("\ngoroutine ") => Err("crashed with a panic".to_owned()),
         (1 | 2 | 4 | 8, _) => Ok(Said::new(false, reason)),
         (3, _) => Err(format!("gave up: {}", said.lines().next().unwrap_or("exit code 3"))),

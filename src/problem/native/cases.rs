@@ -5,8 +5,9 @@ use std::path::{Path, PathBuf};
 use super::case_file::{self, Quoting};
 use super::layout::{self, CASES, FOUND, PROBLEMS};
 use super::listing::{Listing, slot_of};
-use crate::diagnostic::Result;
+use crate::diagnostic::{Diagnostic, Result};
 use crate::problem::Problem;
+use crate::text::show_path;
 
 /// Fills in the cases and their folders. `stated` is the spec's `cases`.
 pub fn load(problem: &mut Problem, stated: Option<PathBuf>) -> Result<()> {
@@ -76,8 +77,28 @@ fn search(root: &Path, workspace: Option<&Path>) -> Result<Listing> {
     let (folders, home) = usual_folders(root, workspace);
     let mut noticed = Vec::new();
     for folder in folders.iter().filter(|folder| folder.is_dir()) {
-        let listing = Listing::of(folder, usize::MAX, false)?;
+        let mut listing = Listing::of(folder, usize::MAX, false)?;
         if !listing.is_empty() {
+            let has_inputs = |other: &&PathBuf| {
+                other.is_dir()
+                    && layout::any_file(other, usize::MAX, |path| slot_of(path) == Some(0))
+            };
+            for other in folders
+                .iter()
+                .skip_while(|other| *other != folder)
+                .filter(|other| *other != folder)
+                .filter(has_inputs)
+            {
+                let (other, folder) = (show_path(other), show_path(folder));
+                let warning = Diagnostic::usage(format!(
+                    "the cases in {other} are not used, since there are cases in {folder}"
+                ));
+                listing
+                    .warnings
+                    .push(warning.with_help(
+                        "move them there, or name one folder with `cases:` in the spec",
+                    ));
+            }
             return Ok(listing);
         }
         listing.into_cases(Quoting::default(), &mut noticed)?;

@@ -9,6 +9,7 @@ use crate::report::sections::{Section, sections};
 use crate::report::words::{self, Tally};
 use crate::results::{Change, ChangeKind, Report, SolutionResult};
 use crate::text::{count, grouped};
+use crate::verdict::Verdict;
 
 /// How many findings, changes of one kind, or failing problems, are named.
 const MOST_NAMED: usize = 10;
@@ -96,6 +97,13 @@ fn problem(page: &mut Page, section: &Section, verbosity: Verbosity) {
             ));
         }
         page.add(&explanation(result));
+        let unchecked = result.cases.iter().find(|case| case.verdict == Verdict::Unchecked);
+        if let Some(case) = unchecked.filter(|_| result.verdict == Verdict::Unchecked) {
+            page.line(format!(
+                "the case {} has no answer: add one, or a `reference` to the spec",
+                safe(&case.name)
+            ));
+        }
         page.line("");
     }
     for search in &section.searches {

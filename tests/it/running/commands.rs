@@ -135,3 +135,32 @@ fn a_broken_checker_is_shown_the_output_that_broke_it() {
         .first_case();
     assert_eq!((&case["detail"]["output"], &case["exit_code"]), (&"odd".into(), &0.into()));
 }
+
+#[test]
+fn a_checker_that_crashes_in_any_language_is_je() {
+    if !installed(&["ruby", "node"]) {
+        return;
+    }
+    let scene = ok_scene();
+    for (name, code) in [
+        ("a.rb", "nil.foo"),
+        ("b.sh", "if then"),
+        ("c.js", "throw 'oops'"),
+        ("d.sh", "set -u; echo $nothing"),
+    ] {
+        scene
+            .write(name, code)
+            .json(&format!("judge --cmd 'echo ok' --checker {name}"))
+            .exits(3)
+            .verdicts(&["JE"]);
+    }
+    scene.write("e.sh", "echo 'line 3: syntax error in the output' >&2; exit 2");
+    scene.json("judge --cmd 'echo ok' --checker e.sh").verdicts(&["WA"]);
+}
+
+#[test]
+fn a_second_folder_of_cases_is_not_passed_over_in_silence() {
+    let scene = ok_scene();
+    scene.write("cases/1.in", "").write("cases/1.out", "ok");
+    scene.run("judge --cmd 'echo ok'").exits(0).says("the cases in test are not used");
+}
