@@ -11,8 +11,7 @@ use crate::diagnostic::{Diagnostic, Result};
 
 /// Writes a file that the user has named, in the place of any that is there.
 pub fn replace(path: &Path, write: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> Result<()> {
-    let is_stream =
-        ["/dev/stdout", "/dev/stderr", "/dev/fd"].iter().any(|stream| path.starts_with(stream));
+    let is_stream = ["/dev/stderr", "/dev/fd"].iter().any(|stream| path.starts_with(stream));
     let attempt = || match fs::metadata(path) {
         // A device or a pipe, such as /dev/stderr, is written to and not replaced.
         Ok(there) if !there.is_file() || is_stream => {

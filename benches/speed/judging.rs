@@ -293,6 +293,8 @@ fn accuracy(bench: &mut Bench) {
             if (scanf("%ld %ld", &mib, &ms) != 2) return 1;
             volatile char *block = malloc((mib << 20) + 1);
             for (long at = 0; at < mib << 20; at += 4096) block[at] = 1;
+            /* Now, since freeing it at exit would take time that the clock below has not seen. */
+            free((void *)block);
             while (clock() < ms * 1000);
             for (FILE *status = fopen("/proc/self/status", "r"); fgets(line, sizeof line, status);)
                 if (!strncmp(line, "VmHWM:", 6)) printf("%d\n", atoi(line + 6));

@@ -67,7 +67,7 @@ pub fn claim(paths: &[&Path], terminal: &Terminal) -> Result<()> {
             return Err(Diagnostic::usage(format!("{shown} exists and is not a report"))
                 .with_help("a report's flag takes a file name, such as `--json report.json`, or - for standard output"));
         }
-        if *path == Path::new("-") {
+        if is_stdout(path) {
             terminal.leave_stdout();
         }
     }
@@ -80,11 +80,15 @@ pub fn write_to(
     terminal: &Terminal,
     write: impl FnOnce(&mut dyn Write) -> std::io::Result<()>,
 ) -> Result<()> {
-    if path != Path::new("-") {
+    if !is_stdout(path) {
         return file::replace(path, write);
     }
     terminal.data(write);
     Ok(())
+}
+
+fn is_stdout(path: &Path) -> bool {
+    path == Path::new("-") || path == Path::new("/dev/stdout")
 }
 
 /// Whether a file holds something, and neither its name nor its start is a report's.

@@ -195,7 +195,14 @@ impl Sandbox {
 impl Drop for Sandbox {
     fn drop(&mut self) {
         // Let the helpers leave together, not one after another.
-        self.idle.get_mut().unwrap_or_else(PoisonError::into_inner).iter().for_each(Link::dismiss);
+        let mut idle = std::mem::take(self.idle.get_mut().unwrap_or_else(PoisonError::into_inner));
+        idle.extend(self.spare.get_mut().unwrap_or_else(PoisonError::into_inner).take());
+        idle.iter().for_each(Link::dismiss);
+        // Namespaces take milliseconds to dissolve and leave nothing, so only an interrupt waits.
+        if !self.cancel.is_cancelled() && idle.iter().all(|link| link.level == Level::Namespaces) {
+            // Without a thread, they are waited for here.
+            let _ = std::thread::Builder::new().spawn(move || drop(idle));
+        }
     }
 }
 

@@ -154,7 +154,7 @@ impl Hunt<'_> {
             // Only a random round has others that can take its place.
             let is_optional = matches!(round.source, RoundSource::Random { .. });
             if ledger.is_past_failure(round.number)
-                || (is_optional && ledger.ceiling.rules_out(&round.class))
+                || (is_optional && ledger.ceiling.rules_out(&round.class, round.number))
             {
                 ledger.end(&round, Tally::default(), None);
             } else if !ledger.ceiling.is_new(&round.class) {

@@ -30,6 +30,9 @@ const RUNGS: [usize; 17] = [
 const REACHES: [u128; 7] = [30, 100, 1_000, 10_000, 1_000_000, 100_000_000, u128::MAX];
 /// The rounds in which the tiny sizes grow, one by one.
 const OPENING: u64 = 24;
+/// Before this round, only a class that takes this long is left out for being slow.
+const EARLY: u64 = 200;
+const SLOW_EVEN_EARLY: Duration = Duration::from_millis(300);
 /// More rounds at the largest size, in varied styles, once it has been reached.
 const AT_THE_TOP: usize = 8;
 /// About how many values the tests of one round have together, which costs as much as starting it.
@@ -147,10 +150,13 @@ impl Ceiling {
     }
 
     /// Whether to leave out a round: it is too hard, or slow rounds have had their share of the time.
-    pub fn rules_out(&self, class: &Class) -> bool {
+    pub fn rules_out(&self, class: &Class, number: u64) -> bool {
+        // Early rounds also pay for starting the programs, and a seed should mean the same in them.
+        let is_tiny = class.size <= 4 && class.reach <= REACHES[0];
+        let matters = |cost| number >= EARLY || !is_tiny && cost > SLOW_EVEN_EARLY;
+        let is_slow = |&cost: &Duration| self.is_slow(cost) && matters(cost);
         self.too_hard.iter().any(|hard| class.covers(hard))
-            || (self.spent[1] > self.spent[0] / 2
-                && self.costs.get(class).is_some_and(|&cost| self.is_slow(cost)))
+            || (self.spent[1] > self.spent[0] / 4 && self.costs.get(class).is_some_and(is_slow))
     }
 
     fn is_slow(&self, cost: Duration) -> bool {

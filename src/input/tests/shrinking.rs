@@ -75,7 +75,6 @@ fn each_yardstick_reaches_its_minimum_from_every_seed() {
     ];
     for (text, fails, smallest) in yardsticks {
         let (results, tries) = shrink_all(text, fails, 20);
-        println!("{smallest:?}: {tries} tries");
         assert!(results.iter().all(|result| result == smallest), "{smallest:?}: {results:?}");
         assert!(tries <= 400, "{smallest:?} took {tries} tries");
     }
@@ -145,8 +144,7 @@ fn structures_shrink_to_the_fewest_tokens() {
         ),
     ];
     for (text, fails, tokens) in cases {
-        let (results, tries) = shrink_all(text, fails, 5);
-        println!("{:?}: {tries} tries", results[0]);
+        let (results, _) = shrink_all(text, fails, 5);
         assert!(
             results.iter().all(|result| result.split_whitespace().count() == tokens),
             "{text}: {results:?}"

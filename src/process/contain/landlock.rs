@@ -38,6 +38,8 @@ pub struct Rules {
     /// The kernel's `landlock_ruleset_attr`: file access, network access and scopes.
     handled: [u64; 3],
     paths: Vec<(OwnedFd, u64)>,
+    /// The next run's set. Each has its own, since it adds its own folder in `/proc`.
+    next: Option<OwnedFd>,
 }
 
 /// The version of Landlock that this kernel has.
@@ -85,34 +87,52 @@ impl Rules {
             ABOUT_THE_MACHINE.iter().filter_map(|&path| Some((handle(path).ok()?, READ_FILE))),
         );
         let abstract_sockets_and_signals = if abi >= SCOPES_SIGNALS { 0b11 } else { 0 };
-        Ok(Self { handled: [everything, 0, abstract_sockets_and_signals], paths })
+        Ok(Self { handled: [everything, 0, abstract_sockets_and_signals], paths, next: None })
     }
 
-    /// The set is built for each run, because it holds that run's own folder in `/proc`.
-    pub fn enter(&self) -> io::Result<()> {
-        const PATH_BENEATH: u32 = 1;
-        // SAFETY: the kernel reads only the structures passed, which are live and of its layout,
-        // and the descriptor that it returns is new.
-        unsafe {
+    /// Makes the next run's set.
+    pub fn renew(&mut self) -> io::Result<()> {
+        self.next = None;
+        // SAFETY: the kernel reads only the attributes, which are live and of its layout, and the
+        // descriptor that it returns is new.
+        let set = unsafe {
             let made = libc::syscall(
                 libc::SYS_landlock_create_ruleset,
                 self.handled.as_ptr(),
                 size_of_val(&self.handled),
                 0,
             );
-            let set = OwnedFd::from_raw_fd(checked(made)? as i32);
-            let own = handle(c"/proc/self").ok().map(|own| (own, READ_FILE | READ_FOLDER));
-            for (path, allowed) in self.paths.iter().chain(&own) {
-                let rule = PathBeneath { allowed: *allowed, parent: path.as_raw_fd() };
-                checked(libc::syscall(
-                    libc::SYS_landlock_add_rule,
-                    set.as_raw_fd(),
-                    PATH_BENEATH,
-                    &raw const rule,
-                    0,
-                ))?;
-            }
-            checked(libc::syscall(libc::SYS_landlock_restrict_self, set.as_raw_fd(), 0)).map(drop)
-        }
+            OwnedFd::from_raw_fd(checked(made)? as i32)
+        };
+        self.paths.iter().try_for_each(|(path, allowed)| allow(&set, path, *allowed))?;
+        self.next = Some(set);
+        Ok(())
     }
+
+    /// Does not allocate.
+    pub fn enter(&self) -> io::Result<()> {
+        let set = self.next.as_ref().ok_or(io::ErrorKind::InvalidInput)?;
+        if let Ok(own) = handle(c"/proc/self") {
+            allow(set, &own, READ_FILE | READ_FOLDER)?;
+        }
+        // SAFETY: the call takes only numbers.
+        checked(unsafe { libc::syscall(libc::SYS_landlock_restrict_self, set.as_raw_fd(), 0) })
+            .map(drop)
+    }
+}
+
+fn allow(set: &OwnedFd, path: &OwnedFd, allowed: u64) -> io::Result<()> {
+    const PATH_BENEATH: u32 = 1;
+    let rule = PathBeneath { allowed, parent: path.as_raw_fd() };
+    // SAFETY: the kernel reads only the rule, which is live and of its layout.
+    checked(unsafe {
+        libc::syscall(
+            libc::SYS_landlock_add_rule,
+            set.as_raw_fd(),
+            PATH_BENEATH,
+            &raw const rule,
+            0,
+        )
+    })
+    .map(drop)
 }

@@ -57,6 +57,11 @@ impl Containment {
         Ok(Self { files, signals })
     }
 
+    /// Gets ready for the next run, while the judge is busy with the last.
+    pub fn renew(&mut self) -> io::Result<()> {
+        self.files.as_mut().map_or(Ok(()), Rules::renew)
+    }
+
     /// Called by a run between its clone and its exec, so it must not allocate.
     pub fn enter(&self) -> io::Result<()> {
         // SAFETY: the call takes only numbers.

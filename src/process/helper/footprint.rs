@@ -4,24 +4,40 @@
 use std::fs::File;
 use std::io::Write;
 use std::ops::Range;
-use std::sync::OnceLock;
+use std::sync::{Mutex, OnceLock, PoisonError};
+use std::thread::JoinHandle;
 
 /// A page fault maps its neighbours too, up to 2 MiB of them, but never past the end of a mapping.
 /// So the helper's code is cut into mappings of this size.
 const PIECE: usize = 64 << 10;
 
 static PEAK_RESET: OnceLock<Option<File>> = OnceLock::new();
+static CUTTER: Mutex<Option<JoinHandle<()>>> = Mutex::new(None);
 static SEGMENTS: OnceLock<Vec<Range<usize>>> = OnceLock::new();
 
-/// Cuts up the code, and opens what a contained helper no longer can.
+/// Opens what a contained helper no longer can, and has a thread cut up the code meanwhile.
 pub fn prepare() {
     PEAK_RESET.get_or_init(|| File::options().write(true).open("/proc/self/clear_refs").ok());
-    for segment in SEGMENTS.get_or_init(read_only_segments) {
-        advise(segment.clone(), libc::MADV_DONTNEED);
+    let segments = SEGMENTS.get_or_init(read_only_segments);
+    let cut = move || {
         // Neighbours with different advice stay apart.
-        for start in segment.clone().step_by(2 * PIECE) {
-            advise(start..segment.end.min(start + PIECE), libc::MADV_RANDOM);
+        for segment in segments.iter() {
+            for start in segment.clone().step_by(2 * PIECE) {
+                advise(start..segment.end.min(start + PIECE), libc::MADV_RANDOM);
+            }
         }
+    };
+    match std::thread::Builder::new().spawn(cut) {
+        Ok(thread) => *CUTTER.lock().unwrap_or_else(PoisonError::into_inner) = Some(thread),
+        Err(_) => cut(),
+    }
+}
+
+/// Leaves the helper with one thread, as containment needs.
+pub fn finish_preparing() {
+    if let Some(thread) = CUTTER.lock().unwrap_or_else(PoisonError::into_inner).take() {
+        // It has nothing to report.
+        let _ = thread.join();
     }
 }
 

@@ -53,12 +53,16 @@ extern "C" fn divert() {
     }
 }
 
+const SMALL_KIB: u64 = 8 << 10;
+
 /// What a helper keeps between runs.
 struct Helper<'a> {
     socket: &'a UnixStream,
     scratch: Scratch,
     spawner: Spawner,
     wake: Wake,
+    /// The least memory that a run has used.
+    least_kib: u64,
 }
 
 fn serve(socket: &UnixStream, level: Level) -> io::Result<()> {
@@ -73,8 +77,7 @@ fn serve(socket: &UnixStream, level: Level) -> io::Result<()> {
         Err(Refusal::Failed(cause)) => return wire::send(socket, &Greeting::Failed(cause), &[]),
     };
     wire::send(socket, &Greeting::Ready { scratch: helper.scratch.path().into() }, &[])?;
-    #[cfg(target_os = "linux")]
-    footprint::shrink();
+    helper.get_ready(true)?;
     let mut unplaced = None;
     loop {
         helper.wake.wait_for(socket)?;
@@ -121,11 +124,13 @@ impl<'a> Helper<'a> {
             }
             _ => Scratch::make(setup.temporary.as_ref(), &setup.profile)?,
         };
+        #[cfg(target_os = "linux")]
+        footprint::finish_preparing();
         let spawner = Spawner::new(
             #[cfg(target_os = "linux")]
             Containment::new(level, setup, scratch.path())?,
         );
-        Ok(Self { socket, scratch, spawner, wake })
+        Ok(Self { socket, scratch, spawner, wake, least_kib: u64::MAX })
     }
 
     fn run(&mut self, launch: &Launch, streams: Vec<OwnedFd>) -> io::Result<()> {
@@ -148,11 +153,23 @@ impl<'a> Helper<'a> {
             self.scratch.empty()?;
         }
         wire::send(self.socket, &Reply::Ended(usage), &[])?;
-        // Watching a longer run has brought in more of the helper's code.
-        #[cfg(target_os = "linux")]
-        if usage.wall >= watch::TICK {
+        // Watching a longer run has brought in more of the helper's code, which matters only
+        // beside a small program.
+        self.least_kib = self.least_kib.min(usage.memory_kib);
+        self.get_ready(usage.wall >= watch::TICK && self.least_kib < SMALL_KIB)
+    }
+
+    #[cfg(target_os = "linux")]
+    fn get_ready(&mut self, shrink: bool) -> io::Result<()> {
+        self.spawner.containment.renew()?;
+        if shrink {
             footprint::shrink();
         }
+        Ok(())
+    }
+
+    #[cfg(not(target_os = "linux"))]
+    fn get_ready(&mut self, _shrink: bool) -> io::Result<()> {
         Ok(())
     }
 

@@ -21,7 +21,7 @@ pub type Failure = (&'static str, io::Error);
 
 pub struct Spawner {
     #[cfg(target_os = "linux")]
-    containment: Containment,
+    pub containment: Containment,
     #[cfg(target_os = "linux")]
     stack: Vec<u128>,
     /// The hard limits on CPU seconds, file size and open files, which a run cannot be given more than.

@@ -63,6 +63,7 @@ impl Tool<'_> {
             .value(&(
                 &language.standards,
                 &language.static_flags,
+                &language.linkers,
                 &language.compile,
                 &language.probe,
             ))
@@ -85,7 +86,7 @@ impl Tool<'_> {
             for linking in [language.static_flags.as_slice(), &[]] {
                 let flags: Vec<String> = standard.into_iter().chain(linking).cloned().collect();
                 match self.compile_text(&language.compile, &name, &language.probe, &flags)? {
-                    Ok(_) => return Ok(flags),
+                    Ok(_) => return self.with_linker(&name, flags),
                     Err(printed) => message = printed,
                 }
             }
@@ -93,6 +94,18 @@ impl Tool<'_> {
         let cause = text::head(message.trim().as_bytes(), 6, 300);
         Err(Diagnostic::new(Fault::MissingToolchain, format!("the {} compiler cannot build an empty program:\n{cause}", language.name))
             .with_help("check its installation; if it needs files outside its own folder, open them with --allow-read"))
+    }
+
+    /// `flags` and the first of the language's `linkers` that works with them.
+    fn with_linker(&self, name: &str, flags: Vec<String>) -> Result<Vec<String>> {
+        let language = self.language;
+        for linker in &language.linkers {
+            let more = [&flags[..], std::slice::from_ref(linker)].concat();
+            if self.compile_text(&language.compile, name, &language.probe, &more)?.is_ok() {
+                return Ok(more);
+            }
+        }
+        Ok(flags)
     }
 
     /// The object file that lets a program serve many inputs in a search, if it can be made.

@@ -23,6 +23,8 @@ languages:
     standards: [-std=gnu++26, -std=gnu++23, -std=gnu++2b, -std=gnu++20, -std=gnu++2a, -std=gnu++17]
     flags: -O2 -DONLINE_JUDGE
     static_flags: -static -Wl,--whole-archive -lpthread -Wl,--no-whole-archive
+    # Either links libstdc++ in half the time of the default.
+    linkers: [-fuse-ld=lld, -fuse-ld=gold]
     debug_flags: *sanitizers
     debug_environment: *sanitizer_options
     compile: "{compiler} {flags} -pipe -pthread -MD -MF {depfile} -o {binary} {sources} {fork_server}"

@@ -39,6 +39,7 @@ pub struct Language {
     pub standards: Vec<String>,
     pub flags: Vec<String>,
     pub static_flags: Vec<String>,
+    pub linkers: Vec<String>,
     pub debug_flags: Vec<String>,
     pub environment: BTreeMap<String, String>,
     pub debug_environment: BTreeMap<String, String>,

@@ -14,7 +14,7 @@ use crate::yaml::Node;
 const KEYS: &[&str] = &[
     "like", "extensions", "compiler", "interpreter", "flags", "time_factor", "memory_allowance", "compile", "run",
     "environment", "reads", "imports", "out_of_memory", "version", "locate", "locate_after", "needs", "standards",
-    "static_flags", "debug_flags", "debug_environment", "fork_server", "header", "precompile", "probe",
+    "static_flags", "linkers", "debug_flags", "debug_environment", "fork_server", "header", "precompile", "probe",
 ];
 
 /// Flags whose value is a path, which is taken from the file's folder.
@@ -112,6 +112,7 @@ fn set(language: &mut Language, field: &str, node: Node<'_>, folder: &Path) -> R
         "locate" => language.locate = words(node)?,
         "standards" => language.standards = words(node)?,
         "static_flags" => language.static_flags = words(node)?,
+        "linkers" => language.linkers = words(node)?,
         "debug_flags" => language.debug_flags = words(node)?,
         "out_of_memory" => language.out_of_memory = texts(node)?,
         "compile" => language.compile = command(node)?,

@@ -39,9 +39,9 @@ fn a_number_can_be_what_grows_and_memory_what_runs_out() {
     if !installed(&["gcc"]) {
         return;
     }
-    let table =
-        "volatile char *all = malloc(n); for (long long i = 0; i < n; i += 4096) all[i] = 1;";
-    let (_, ran) = profile_of(table, "n: int(1..10^9)", "--memory 100MiB");
+    // The fixed part is above the least that an unoptimized helper can measure.
+    let table = "n += 16 << 20; volatile char *all = malloc(n); for (long long i = 0; i < n; i += 4096) all[i] = 1;";
+    let (_, ran) = profile_of(table, "n: int(1..10^9)", "--memory 200MiB");
     let report = ran.report();
     assert_eq!(
         (&report["axis"], &report["memory"]["growth"]),

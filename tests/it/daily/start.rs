@@ -13,8 +13,11 @@ fn the_examples_are_written_and_nothing_is_overwritten() {
         .says("statement.md is there already");
     assert_eq!(scene.read("my demo/problems/sum-game/statement.md"), "mine");
     let listed = scene.json("list").exits(0).never_says("warning").report();
-    assert_eq!(field(&listed["problems"], "id"), ["ab-game", "chalkboard-xor", "sum-game"]);
-    assert_eq!(listed["problems"][2]["cases"][0], "samples/no-marks");
+    assert_eq!(
+        field(&listed["problems"], "id"),
+        ["ab-game", "ab-game-duel", "chalkboard-xor", "sum-game", "sum-game-move"]
+    );
+    assert_eq!(listed["problems"][3]["cases"][0], "samples/no-marks");
     scene.run("init 'my demo' --examples").exits(0).says("0 new files");
     scene.write("file", "").run("init file").exits(2).says("file is a file");
 }

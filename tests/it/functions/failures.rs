@@ -60,7 +60,7 @@ fn results_are_taken_as_on_leetcode_or_refused_in_words() {
         let ran = scene.json("judge f.py").verdicts(&[refusal.map_or("AC", |_| "WA")]);
         if let Some(refusal) = refusal {
             assert_eq!(message(&ran), format!("`f([1,2])` {refusal}"));
-            assert_eq!(ran.first_case()["detail"]["output"], "");
+            assert!(ran.first_case()["detail"]["output"].is_null(), "{ran}");
         }
     }
 }

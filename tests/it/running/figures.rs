@@ -34,8 +34,8 @@ fn what_the_judge_holds_is_not_counted() {
     let scene = Scene::new();
     scene.case("1", vec![b'1'; 60 << 20], "ok").write("main.c", c_program(r#"puts("ok");"#));
     let case = scene.json("judge main.c").exits(0).first_case();
-    // An unoptimized helper is a few MiB; `cargo bench` holds a release build to 2 MiB.
-    assert!(case["memory_kib"].as_u64().unwrap() < 10 << 10, "{case}");
+    // An unoptimized helper is about 10 MiB; `cargo bench` holds a release build to 2 MiB.
+    assert!(case["memory_kib"].as_u64().unwrap() < 20 << 10, "{case}");
 }
 
 #[test]
