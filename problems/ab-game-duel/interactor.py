@@ -1,5 +1,7 @@
 """Plays B perfectly. Speaks the testlib protocol: exit 0 accepts and exit 1 rejects."""
 
+from __future__ import annotations
+
 import random
 import sys
 from collections.abc import Iterator

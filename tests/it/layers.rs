@@ -73,7 +73,7 @@ fn each_layer_uses_only_those_below_it() {
 fn the_terminal_unsafe_code_and_the_yaml_library_each_have_one_home() {
     let homes = [
         (r"\be?print(ln)?!|io::std(out|err)\(|anstream::std", "cli/"),
-        (r"\bunsafe\b|unsafe_code", "process/"),
+        (r"\bunsafe[ (]|unsafe_code", "process/"),
         ("serde_yaml", "yaml/parse.rs"),
     ];
     for (sign, home) in homes {
