@@ -80,6 +80,12 @@ pub struct Tribunal {
     toolbox: Toolbox,
 }
 
+// Sharing is part of the promise, and a private field could take it away unnoticed.
+const _: fn() = || {
+    fn is_shared<T: Send + Sync>() {}
+    is_shared::<(Tribunal, Problem, Report, Diagnostic)>();
+};
+
 impl Tribunal {
     /// Fails where the cache cannot be used, or a level of containment is asked for and missing.
     pub fn new(options: &Options) -> Result<Self, Diagnostic> {

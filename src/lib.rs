@@ -4,6 +4,9 @@
 //! problem, judge solutions, search for a counterexample, and read a saved report. Runs are
 //! contained just as the command's are, and need no set-up.
 //!
+//! A [`Report`] has fields for verdicts, figures and counterexamples. Serialized with `serde`, it
+//! is the whole JSON report, which also has subtasks, diffs and changes since a baseline.
+//!
 //! ```
 //! use tribunal::{Options, StressOptions, Tribunal, Verdict};
 //!
@@ -30,7 +33,7 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 
-#![warn(missing_docs)]
+#![warn(missing_docs, unnameable_types)]
 
 mod api;
 mod cache;

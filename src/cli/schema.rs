@@ -25,8 +25,8 @@ enum Subject {
 
 pub fn run(args: &Args, terminal: &Terminal) -> Result<u8> {
     let schema = match args.of {
-        Subject::Spec => SPEC_SCHEMA.to_owned(),
-        Subject::Report => report::schema(),
+        Subject::Spec => SPEC_SCHEMA,
+        Subject::Report => report::SCHEMA,
     };
     terminal.data(|out| writeln!(out, "{}", schema.trim_end()));
     Ok(0)

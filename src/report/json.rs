@@ -123,12 +123,8 @@ fn not_a_report(origin: &str, cause: &str) -> Diagnostic {
         .with_help("name a file that `--json FILE` wrote")
 }
 
-/// The JSON Schema of the report.
-pub fn schema() -> String {
-    let mut schema = schemars::schema_for!(Report);
-    schema.insert("title".to_owned(), "Tribunal report".into());
-    format!("{:#}\n", schema.as_value())
-}
+/// The JSON Schema of the report. Only a test derives it, so no exported type is tied to `schemars`.
+pub const SCHEMA: &str = include_str!("../../docs/report.schema.json");
 
 #[cfg(test)]
 mod tests {

@@ -19,13 +19,12 @@ mod tests;
 
 use std::io::{self, BufWriter, Write};
 
-pub use json::{read, schema};
+pub use json::{SCHEMA, read};
 
 use crate::results::Report;
 
 /// The kinds of file that a report can be saved as.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-#[non_exhaustive]
 pub enum Format {
     /// Everything, for programs; the only one that can be read back.
     Json,

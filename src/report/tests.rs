@@ -153,6 +153,12 @@ fn html_holds_the_report_only_as_data() {
 
 #[test]
 fn the_published_schema_is_current() {
-    let published = include_str!("../../docs/report.schema.json");
-    assert!(published == schema(), "run `tribunal schema report > docs/report.schema.json`");
+    let mut schema = schemars::schema_for!(Report);
+    schema.insert("title".to_owned(), "Tribunal report".into());
+    let current = format!("{:#}\n", schema.as_value());
+    if current != SCHEMA {
+        let path = concat!(env!("CARGO_MANIFEST_DIR"), "/docs/report.schema.json");
+        std::fs::write(path, current).unwrap();
+        panic!("{path} was out of date and has been written again: review the change");
+    }
 }

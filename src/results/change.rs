@@ -1,11 +1,10 @@
 //! A difference between a run and a saved report.
 
-use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 /// One thing that differs from the baseline.
-#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, JsonSchema)]
-#[non_exhaustive]
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
 pub struct Change {
     /// What sort of difference it is.
     pub kind: ChangeKind,
@@ -22,11 +21,9 @@ pub struct Change {
 }
 
 /// The sorts of [`Change`], the gravest first.
-#[derive(
-    Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize, JsonSchema,
-)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
 #[serde(rename_all = "snake_case")]
-#[non_exhaustive]
 pub enum ChangeKind {
     /// It was right in the baseline and is not now.
     NewFailure,
@@ -47,7 +44,7 @@ pub enum ChangeKind {
 }
 
 impl ChangeKind {
-    pub(crate) fn words(self) -> &'static str {
+    pub fn words(self) -> &'static str {
         match self {
             Self::NewFailure => "new failure",
             Self::Slower => "slower",

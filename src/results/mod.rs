@@ -6,7 +6,6 @@ mod search;
 mod shard;
 mod solution;
 
-use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use crate::diagnostic::Diagnostic;
@@ -19,11 +18,12 @@ pub use solution::{CaseResult, Detail, GroupResult, LimitsUsed, SolutionResult};
 pub const FORMAT: u32 = 1;
 
 /// Everything that one command found.
-#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
 #[non_exhaustive]
 pub struct Report {
     /// The version of this format.
-    pub format: u32,
+    pub(crate) format: u32,
     /// The command that made it: `judge`, `verify`, `stress` or `shrink`.
     pub command: String,
     /// Whether the command's exit code was 0.
@@ -34,7 +34,7 @@ pub struct Report {
     pub sandbox: String,
     /// One entry for each solution of each problem; from `judge` and `verify`.
     #[serde(default, skip_serializing_if = "Option::is_none")]
-    pub results: Option<Vec<SolutionResult>>,
+    pub(crate) results: Option<Vec<SolutionResult>>,
     /// From `stress` and `shrink`.
     #[serde(flatten)]
     pub search: Option<Search>,
@@ -43,19 +43,19 @@ pub struct Report {
     pub findings: Vec<Finding>,
     /// The problems that `verify` looked at.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
-    pub problems: Vec<ProblemResult>,
+    pub(crate) problems: Vec<ProblemResult>,
     /// One entry for each solution that `verify --stress` stressed.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub searches: Vec<Search>,
     /// What differs from the report given as `--baseline`; absent without one.
     #[serde(default, skip_serializing_if = "Option::is_none")]
-    pub changes: Option<Vec<Change>>,
+    pub(crate) changes: Option<Vec<Change>>,
     /// The part of the work that this report covers; absent where it covers all of it.
     #[serde(default, skip_serializing_if = "Option::is_none")]
-    pub shard: Option<Shard>,
+    pub(crate) shard: Option<Shard>,
     /// A digest of the work that was split. Shards merge only where it is the same.
     #[serde(default, skip_serializing_if = "Option::is_none")]
-    pub plan: Option<String>,
+    pub(crate) plan: Option<String>,
 }
 
 impl Report {
@@ -98,8 +98,8 @@ impl Report {
 }
 
 /// A problem that `verify` looked at.
-#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, JsonSchema)]
-#[non_exhaustive]
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
 pub struct ProblemResult {
     /// The problem's id.
     pub id: String,
@@ -111,11 +111,12 @@ pub struct ProblemResult {
     pub limits: Option<LimitsUsed>,
     /// In a shard's report, what merging needs to know of the problem. Its form may change.
     #[serde(default, skip_serializing_if = "Option::is_none")]
-    pub(crate) rules: Option<serde_json::Value>,
+    pub rules: Option<serde_json::Value>,
 }
 
 /// Something wrong with a problem itself: a broken spec, an invalid case, a doubtful limit.
-#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
 #[non_exhaustive]
 pub struct Finding {
     /// The problem's id.

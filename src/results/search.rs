@@ -1,13 +1,13 @@
 //! The result of looking for a counterexample.
 
-use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use super::Detail;
 use crate::verdict::Verdict;
 
 /// What `stress` or `shrink` tried and found.
-#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
 #[non_exhaustive]
 pub struct Search {
     /// The problem's id.
@@ -27,7 +27,8 @@ pub struct Search {
 }
 
 /// An input on which a solution fails.
-#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
 #[non_exhaustive]
 pub struct Counterexample {
     /// How it fails.
@@ -49,5 +50,5 @@ pub struct Counterexample {
     /// One line on what went wrong.
     pub message: Option<String>,
     /// What a person needs to understand the failure.
-    pub detail: Option<Box<Detail>>,
+    pub(crate) detail: Option<Box<Detail>>,
 }

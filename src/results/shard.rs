@@ -3,14 +3,13 @@
 use std::fmt;
 use std::str::FromStr;
 
-use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 const MOST_SHARDS: u32 = 10_000;
 
 /// Part `index` of `count`.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
-#[non_exhaustive]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
 pub struct Shard {
     /// Counted from 1.
     pub index: u32,
@@ -20,7 +19,7 @@ pub struct Shard {
 
 impl Shard {
     /// Whether the `number`th of a series, counted from 0, is this shard's when they take turns.
-    pub(crate) fn takes(self, number: u64) -> bool {
+    pub fn takes(self, number: u64) -> bool {
         number % u64::from(self.count) == u64::from(self.index - 1)
     }
 
@@ -28,7 +27,7 @@ impl Shard {
     ///
     /// Each name goes to the first shard with room in an order that its hash gives. So the order
     /// of `names` does not matter, and a name that is added moves few of the others.
-    pub(crate) fn deal(self, scope: &str, names: &[&str]) -> Vec<bool> {
+    pub fn deal(self, scope: &str, names: &[&str]) -> Vec<bool> {
         let count = self.count as usize;
         let mut by_hash: Vec<_> =
             names.iter().enumerate().map(|(at, name)| (hash(scope, name), at)).collect();
@@ -48,7 +47,7 @@ impl Shard {
         mine
     }
 
-    pub(crate) fn is_valid(self) -> bool {
+    pub fn is_valid(self) -> bool {
         (1..=self.count).contains(&self.index) && self.count <= MOST_SHARDS
     }
 }

@@ -1,13 +1,13 @@
 //! The results of one solution on a problem's cases.
 
-use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use crate::compare::Diff;
 use crate::verdict::Verdict;
 
 /// One solution on all of a problem's cases.
-#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
 #[non_exhaustive]
 pub struct SolutionResult {
     /// The problem's id.
@@ -31,7 +31,7 @@ pub struct SolutionResult {
     pub max_score: Option<f64>,
     /// Its result in each subtask.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
-    pub groups: Vec<GroupResult>,
+    pub(crate) groups: Vec<GroupResult>,
     /// Whether other shards hold some of its cases. `ok` is then false only where that is certain.
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub partial: bool,
@@ -40,7 +40,7 @@ pub struct SolutionResult {
     /// What to try, where the message calls for it.
     pub hint: Option<String>,
     /// The limits that it ran under, with its language's time factor applied.
-    pub limits: LimitsUsed,
+    pub(crate) limits: LimitsUsed,
     /// In case order.
     pub cases: Vec<CaseResult>,
 }
@@ -79,8 +79,8 @@ impl SolutionResult {
 }
 
 /// One solution on one subtask.
-#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, JsonSchema)]
-#[non_exhaustive]
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
 pub struct GroupResult {
     /// The subtask's name, which is its folder of cases.
     pub name: String,
@@ -95,8 +95,8 @@ pub struct GroupResult {
 }
 
 /// The limits of a run.
-#[derive(Debug, Clone, Copy, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
-#[non_exhaustive]
+#[derive(Debug, Clone, Copy, Default, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
 pub struct LimitsUsed {
     /// CPU time.
     pub time_ms: f64,
@@ -105,7 +105,8 @@ pub struct LimitsUsed {
 }
 
 /// One solution on one case.
-#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
 #[non_exhaustive]
 pub struct CaseResult {
     /// The case's name.
@@ -131,7 +132,7 @@ pub struct CaseResult {
     pub score: Option<f64>,
     /// What a person needs to understand a failure.
     #[serde(default, skip_serializing_if = "Option::is_none")]
-    pub detail: Option<Box<Detail>>,
+    pub(crate) detail: Option<Box<Detail>>,
 }
 
 impl CaseResult {
@@ -159,9 +160,9 @@ impl CaseResult {
 }
 
 /// Excerpts that explain a failure. All are bounded in size, with control characters escaped.
-#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
 #[serde(default)]
-#[non_exhaustive]
 pub struct Detail {
     /// The start of the input.
     pub input: String,
