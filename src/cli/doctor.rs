@@ -10,7 +10,8 @@ use super::options::MachineArgs;
 use crate::diagnostic::{Fault, Result};
 use crate::process::Level;
 use crate::program::Toolbox;
-use crate::{suite, text};
+use crate::text;
+use crate::workers::map_in_parallel;
 
 const HEADING: Style = Style::new().bold();
 const GOOD: Style = AnsiColor::Green.on_default();
@@ -63,7 +64,7 @@ fn toolchains(toolbox: &Toolbox) -> Result<String> {
     let config = toolbox.config(None)?;
     let mut languages = config.languages().to_vec();
     languages.sort_by(|a, b| a.name.cmp(&b.name));
-    let lines = suite::map_in_parallel(toolbox.jobs, languages.len(), |index| {
+    let lines = map_in_parallel(toolbox.jobs, languages.len(), |index| {
         let name = text::escape(languages[index].name.as_bytes());
         match toolbox.installed(&languages[index]) {
             Ok(installed) => {

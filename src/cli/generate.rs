@@ -5,13 +5,12 @@ use std::path::{Path, PathBuf};
 use std::sync::atomic::{AtomicU64, Ordering};
 
 use super::Terminal;
-use super::options::{MachineArgs, ProblemArgs};
-use super::stress::searching;
+use super::options::{MachineArgs, ProblemArgs, fresh_seed};
 use crate::diagnostic::{Diagnostic, Result};
 use crate::input::Size;
 use crate::judge::Judge;
 use crate::report::text::Verbosity;
-use crate::suite::in_parallel;
+use crate::workers::in_parallel;
 use crate::{file, text};
 
 /// Print or write valid inputs
@@ -41,13 +40,13 @@ pub struct Args {
 
 pub fn run(args: &Args, terminal: &Terminal) -> Result<u8> {
     let toolbox = args.machine.open()?;
-    let (_, problem) = args.problem.load(None, &toolbox)?;
+    let (_, problem) = args.problem.load(&[], &toolbox)?;
     let judge = Judge::new(&toolbox, &problem);
     judge.check_can_generate()?;
     if args.size.is_some() && problem.generator.is_some() {
         terminal.warn(&Diagnostic::usage("--size has no effect on a generator"));
     }
-    let seed = args.seed.unwrap_or_else(searching::fresh_seed);
+    let seed = args.seed.unwrap_or_else(fresh_seed);
     match &args.out {
         Some(folder) => args.write(&judge, seed, folder, terminal)?,
         None => args.print(&judge, seed, terminal)?,

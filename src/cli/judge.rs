@@ -3,11 +3,11 @@
 use std::path::PathBuf;
 use std::sync::{Mutex, PoisonError};
 
-use super::Terminal;
 use super::options::{MachineArgs, ProblemArgs, SolutionArgs};
 use super::outputs::ReportArgs;
+use super::{Terminal, subject};
 use crate::diagnostic::{Diagnostic, Result, suggest};
-use crate::judge::{self, Judge};
+use crate::judge::Judge;
 use crate::problem::{Case, Location, PathGlob, Problem};
 use crate::program::Toolbox;
 use crate::report::text::{self, CaseList};
@@ -58,10 +58,7 @@ pub fn run(args: &Args, terminal: &Terminal) -> Result<u8> {
 
 impl Args {
     pub fn load(&self, toolbox: &Toolbox) -> Result<(Location, Problem)> {
-        for path in &self.solutions {
-            std::fs::metadata(path).map_err(|error| Diagnostic::file("read", path, &error))?;
-        }
-        self.problem.load(self.solutions.first().map(PathBuf::as_path), toolbox)
+        self.problem.load(&self.solutions, toolbox)
     }
 
     /// Judges once, starting with the cases named in `first`, and shows and writes the report.
@@ -73,13 +70,7 @@ impl Args {
         first: Vec<String>,
         terminal: &Terminal,
     ) -> Result<Report> {
-        if !problem.unbuilt.is_empty() {
-            terminal.status("building the package's tests");
-        } else if problem.timing.as_ref().is_some_and(|timing| timing.inferred) {
-            terminal.status("timing the accepted solutions, for the time limit");
-        }
-        judge::prepare(toolbox, &mut problem)?;
-        problem.warnings.iter().for_each(|warning| terminal.warn(warning));
+        subject::prepare(toolbox, &mut problem, true, terminal)?;
         if problem.cases.is_empty() {
             return Err(location.no_cases(&problem));
         }

@@ -29,6 +29,12 @@ fn one_of<T: Copy + Send + Sync + 'static>(
     })
 }
 
+/// A seed for a command that was given none: short enough to type again.
+pub fn fresh_seed() -> u64 {
+    use std::hash::{BuildHasher, RandomState};
+    RandomState::new().hash_one(std::process::id()) % 1_000_000
+}
+
 #[derive(Debug, clap::Args)]
 #[command(next_help_heading = "Display", next_display_order = 900)]
 pub struct Global {
@@ -43,21 +49,21 @@ pub struct Global {
     pub verbose: bool,
 }
 
-#[derive(Debug, Clone, Default, clap::Args)]
+#[derive(Debug, clap::Args)]
 #[command(next_help_heading = "Running")]
 pub struct MachineArgs {
     /// Runs at a time [default: one for each core]
     #[arg(short, long, value_name = "N")]
-    pub jobs: Option<NonZeroUsize>,
+    jobs: Option<NonZeroUsize>,
     /// The level of containment; auto takes the best that works
     #[arg(long, value_name = "LEVEL", default_value = "auto", value_parser = one_of(&[
         ("auto", None), ("namespaces", Some(Level::Namespaces)), ("landlock", Some(Level::Landlock)), ("none", Some(Level::None)),
     ]))]
     // The full path keeps clap from taking the flag's absence for `None`.
-    pub sandbox: std::option::Option<Level>,
+    sandbox: std::option::Option<Level>,
     /// Let solutions and compilers read this file or folder too; may be repeated
     #[arg(long, value_name = "PATH")]
-    pub allow_read: Vec<PathBuf>,
+    allow_read: Vec<PathBuf>,
 }
 
 /// A command's toolbox. When the command ends, it has any header that was wanted made.
@@ -92,7 +98,7 @@ impl Drop for Workbench {
     }
 }
 
-#[derive(Debug, Clone, Default, clap::Args)]
+#[derive(Debug, clap::Args)]
 #[command(next_help_heading = "Problem")]
 pub struct ProblemArgs {
     /// An id in the workspace, a spec.yaml, a package, or a folder of cases [default: the one that
@@ -104,28 +110,23 @@ pub struct ProblemArgs {
 }
 
 impl ProblemArgs {
-    /// The same as [`Self::load`] for a search, which needs two programs to compare.
-    pub fn load_to_search(&self, solution: Option<&Path>, toolbox: &Toolbox) -> Result<Problem> {
-        let real = |path: &Path| {
-            path.canonicalize().map_err(|error| Diagnostic::file("read", path, &error))
-        };
-        let own = solution.map(real).transpose()?;
-        if own.is_some() && own == self.spec.reference.as_deref().and_then(|path| real(path).ok()) {
-            return Err(Diagnostic::usage("--against names the solution itself")
-                .with_help("name another program, such as a brute force"));
+    /// Finds the problem, by the first of `solutions` where no flag names it.
+    pub fn locate(&self, solutions: &[PathBuf]) -> Result<Location> {
+        for path in solutions {
+            path.metadata().map_err(|error| Diagnostic::file("read", path, &error))?;
         }
-        Ok(self.load(solution, toolbox)?.1)
+        problem::locate(self.problem.as_deref(), solutions.first().map(PathBuf::as_path))
     }
 
     /// Finds and reads the problem, and makes none of its cases.
-    pub fn load(&self, solution: Option<&Path>, toolbox: &Toolbox) -> Result<(Location, Problem)> {
-        let location = problem::locate(self.problem.as_deref(), solution)?;
+    pub fn load(&self, solutions: &[PathBuf], toolbox: &Toolbox) -> Result<(Location, Problem)> {
+        let location = self.locate(solutions)?;
         let problem = location.load(&self.spec.overrides(), &toolbox.cache.unpack_folder())?;
         Ok((location, problem))
     }
 }
 
-#[derive(Debug, Clone, Default, clap::Args)]
+#[derive(Debug, Clone, clap::Args)]
 #[command(next_help_heading = "Overriding the spec")]
 pub struct SpecArgs {
     /// CPU time for each case: 2s, 500ms
@@ -169,7 +170,7 @@ pub struct SpecArgs {
     notation: Option<Notation>,
     /// A right solution, which gives the answers that are missing
     #[arg(long, visible_alias = "against", value_name = "PROGRAM")]
-    reference: Option<PathBuf>,
+    pub reference: Option<PathBuf>,
 }
 
 impl SpecArgs {
@@ -210,7 +211,7 @@ impl SpecArgs {
     }
 }
 
-#[derive(Debug, Clone, Default, clap::Args)]
+#[derive(Debug, clap::Args)]
 #[command(next_help_heading = "Solution")]
 pub struct SolutionArgs {
     /// A command to judge as it is, in the place of a file: 'python3 main.py'
@@ -218,13 +219,13 @@ pub struct SolutionArgs {
     pub cmd: Vec<String>,
     /// The language, where the extension does not tell it: cpp, pypy
     #[arg(long, value_name = "LANGUAGE")]
-    pub lang: Option<String>,
+    lang: Option<String>,
     /// Whether the source is a pasted function or a whole program [default: told from the code]
     #[arg(long, value_parser = one_of(&[("function", Style::Function), ("program", Style::Program)]))]
-    pub style: Option<Style>,
+    style: Option<Style>,
     /// Build with sanitizers and checked containers, relax the limits, and show the line of a crash
     #[arg(long)]
-    pub debug: bool,
+    debug: bool,
 }
 
 impl SolutionArgs {
@@ -236,17 +237,6 @@ impl SolutionArgs {
     pub fn solutions(&self, paths: &[PathBuf], problem: &Problem) -> Result<Vec<Solution>> {
         let files = paths.iter().map(|path| Ok(self.file(path, problem)));
         files.chain(self.cmd.iter().map(|command| self.command(command))).collect()
-    }
-
-    /// The same for a command that takes exactly one.
-    pub fn solution(&self, path: Option<&Path>, problem: &Problem) -> Result<Solution> {
-        let paths = Vec::from_iter(path.map(Path::to_owned));
-        <[Solution; 1]>::try_from(self.solutions(&paths, problem)?).map(|[only]| only).map_err(
-            |_| {
-                Diagnostic::usage("this command takes one solution")
-                    .with_help("name one file, or give --cmd once")
-            },
-        )
     }
 
     fn file(&self, path: &Path, problem: &Problem) -> Solution {

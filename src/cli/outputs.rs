@@ -11,7 +11,7 @@ use crate::{file, text};
 
 const REPORT_EXTENSIONS: &[&str] = &["json", "xml", "html", "htm", "md", "markdown"];
 
-#[derive(Debug, Clone, Default, clap::Args)]
+#[derive(Debug, clap::Args)]
 #[command(next_help_heading = "Reports (FILE may be - for standard output)")]
 pub struct ReportArgs {
     /// Write the JSON report

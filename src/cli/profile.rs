@@ -2,7 +2,7 @@
 
 use std::path::PathBuf;
 
-use super::options::{MachineArgs, ProblemArgs, SolutionArgs};
+use super::subject::{self, SubjectArgs};
 use super::{Terminal, outputs};
 use crate::diagnostic::{Diagnostic, Result};
 use crate::judge::Judge;
@@ -16,9 +16,6 @@ Examples:
   tribunal profile main.cpp --input 'n: int(1..2*10^5); a: int(1..10^9)[n]' --time 1s
   tribunal profile -p two-sum main.py --html profile.html")]
 pub struct Args {
-    /// A source file or an executable
-    #[arg(value_name = "SOLUTION", required_unless_present = "cmd")]
-    path: Option<PathBuf>,
     /// Another seed gives other inputs
     #[arg(long, value_name = "S", default_value_t = 0)]
     seed: u64,
@@ -29,22 +26,19 @@ pub struct Args {
     #[arg(long, value_name = "FILE")]
     html: Option<PathBuf>,
     #[command(flatten)]
-    problem: ProblemArgs,
-    #[command(flatten)]
-    solution: SolutionArgs,
-    #[command(flatten)]
-    machine: MachineArgs,
+    subject: SubjectArgs,
 }
 
 pub fn run(args: &Args, terminal: &Terminal) -> Result<u8> {
     let files: Vec<_> =
         [&args.json, &args.html].into_iter().flatten().map(PathBuf::as_path).collect();
     outputs::claim(&files, terminal)?;
-    let toolbox = args.machine.open()?;
-    let (_, problem) = args.problem.load(args.path.as_deref(), &toolbox)?;
+    let toolbox = args.subject.machine.open()?;
+    let mut problem = args.subject.load(&toolbox)?;
+    let solution = args.subject.solution(&problem)?;
+    subject::prepare(&toolbox, &mut problem, false, terminal)?;
     let judge = Judge::new(&toolbox, &problem);
-    let solution = args.solution.solution(args.path.as_deref(), &problem)?;
-    let recipe = judge.recipe(&solution.source, args.solution.manner())?;
+    let recipe = judge.recipe(&solution.source, args.subject.manner())?;
     terminal.status(format!("compiling {}", solution.name));
     let program = match toolbox.build(&recipe)? {
         Built::Ready(program) => program,

@@ -5,9 +5,8 @@ use std::sync::{Mutex, PoisonError};
 use std::time::Duration;
 
 use super::Terminal;
-use super::options::{MachineArgs, SpecArgs};
+use super::options::{MachineArgs, SpecArgs, fresh_seed};
 use super::outputs::ReportArgs;
-use super::stress::searching::fresh_seed;
 use crate::diagnostic::Result;
 use crate::report::{self, text};
 use crate::results::baseline::Slowdown;

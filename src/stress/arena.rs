@@ -8,10 +8,10 @@ use crate::judge::{self, Judge, Manner, Outcome, Ruling};
 use crate::problem::{Limits, Problem, Solution};
 use crate::process::{Blob, RunLimits};
 use crate::program::{Built, CompileError, Program, Source};
-use crate::suite::in_parallel;
 use crate::text;
 use crate::units::Bytes;
 use crate::verdict::Verdict;
+use crate::workers::in_parallel;
 
 /// The reference gets the problem's time limit, kept within these, before an input is too hard.
 const ALLOWANCE: [Duration; 2] = [Duration::from_millis(500), Duration::from_secs(1)];

@@ -12,7 +12,7 @@ use super::{Options, Progress, Watcher};
 use crate::diagnostic::Result;
 use crate::input::{Description, Enumeration, Input, Plan};
 use crate::judge::Judge;
-use crate::suite::in_parallel;
+use crate::workers::in_parallel;
 
 /// The most tests in a round: in one input or one process, and in a process for each.
 const MOST_TESTS: [usize; 2] = [500, 16];

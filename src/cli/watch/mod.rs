@@ -21,13 +21,7 @@ const TICK: Duration = Duration::from_millis(40);
 
 pub fn run(args: &judge::Args, terminal: &Terminal) -> Result<u8> {
     // A mistyped path is not something that a save will mend.
-    for path in &args.solutions {
-        path.metadata().map_err(|error| Diagnostic::file("read", path, &error))?;
-    }
-    let location = problem::locate(
-        args.problem.problem.as_deref(),
-        args.solutions.first().map(AsRef::as_ref),
-    )?;
+    let location = args.problem.locate(&args.solutions)?;
     let mut failures = Vec::new();
     while !terminal.is_closed() {
         // Files are noted before they are read, so no save falls between the two.

@@ -148,6 +148,17 @@ fn a_time_limit_is_inferred_from_the_slowest_accepted_submission() {
 }
 
 #[test]
+fn a_search_and_a_profile_keep_to_the_inferred_time_limit() {
+    let scene = package("", &["secret/1"]);
+    scene.write("endless.sh", super::ENDLESS);
+    for command in ["stress endless.sh --input 'int(1..1)'", "shrink endless.sh data/secret/1.in"] {
+        scene.run(command).says("TLE").says("limit of 1 s");
+    }
+    let ran = scene.json("profile submissions/accepted/double.sh --input 'int(1..9)'").exits(0);
+    assert_eq!(ran.report()["limits"]["time_ms"], 1000.0, "{ran}");
+}
+
+#[test]
 fn a_legacy_label_may_be_met_within_the_safety_margin() {
     if installed(&["python3"]) {
         let scene = package("limits: { time_safety_margin: 4 }", &["secret/1"]);

@@ -57,3 +57,10 @@ fn a_tree_shrinks_in_leetcode_notation() {
         "[0,0]\n"
     );
 }
+
+#[test]
+fn an_input_is_given_its_final_newline_as_in_judge() {
+    let scene = maximum();
+    scene.write("strict.sh", "read n && echo $n\n").write("bare.in", "5").write("bare.out", "5");
+    scene.run("shrink strict.sh bare.in").exits(2).says("passes bare.in");
+}

@@ -1,14 +1,17 @@
-//! What `stress` and `shrink` share: the progress line, the report and the command that replays.
+//! What `stress` and `shrink` share: their flags, the progress line and the command that replays.
 
 use std::path::Path;
 
-use crate::cli::Terminal;
-use crate::cli::outputs::ReportArgs;
-use crate::diagnostic::Result;
+use super::Terminal;
+use super::options::Workbench;
+use super::outputs::ReportArgs;
+use super::subject::SubjectArgs;
+use crate::diagnostic::{Diagnostic, Result};
 use crate::problem::Problem;
+use crate::program::Toolbox;
 use crate::report::text;
 use crate::results::{Report, Search};
-use crate::stress::{Progress, Searched};
+use crate::stress::{Progress, Searched, Subject};
 use crate::text::{count, grouped, shell_word};
 use crate::units::Bytes;
 
@@ -27,13 +30,67 @@ const WITH_VALUES: [&str; 10] = [
 ];
 const SWITCHES: [&str; 4] = ["--exhaustive", "--no-save", "-q", "--quiet"];
 
-/// A seed for a command that was given none: short enough to type again.
-pub fn fresh_seed() -> u64 {
-    use std::hash::{BuildHasher, RandomState};
-    RandomState::new().hash_one(std::process::id()) % 1_000_000
+#[derive(Debug, clap::Args)]
+pub struct SearchArgs {
+    /// Do not save the counterexample under found/
+    #[arg(long)]
+    pub no_save: bool,
+    #[command(flatten)]
+    subject: SubjectArgs,
+    #[command(flatten)]
+    reports: ReportArgs,
 }
 
-pub fn show_progress(terminal: &Terminal, progress: Progress) {
+impl SearchArgs {
+    pub fn open(&self, terminal: &Terminal) -> Result<(Workbench, Problem)> {
+        self.reports.claim(terminal)?;
+        if self.subject.is_own_reference() {
+            return Err(Diagnostic::usage("--against names the solution itself")
+                .with_help("name another program, such as a brute force"));
+        }
+        let toolbox = self.subject.machine.open()?;
+        let problem = self.subject.load(&toolbox)?;
+        Ok((toolbox, problem))
+    }
+
+    /// Runs `search` on the solution, under a line of progress.
+    pub fn run(
+        &self,
+        toolbox: &Toolbox,
+        problem: &Problem,
+        terminal: &Terminal,
+        search: impl FnOnce(Subject) -> Result<Searched>,
+    ) -> Result<Searched> {
+        search(Subject {
+            toolbox,
+            problem,
+            solution: &self.subject.solution(problem)?,
+            manner: self.subject.manner(),
+            watcher: &|progress| show_progress(terminal, progress),
+        })
+    }
+
+    /// Shows and writes a report, and gives its exit code.
+    pub fn finish(
+        &self,
+        report: &Report,
+        searched: &Searched,
+        replay: Option<String>,
+        terminal: &Terminal,
+    ) -> Result<u8> {
+        terminal.clear_progress();
+        terminal.print(&text::search(
+            report,
+            searched.elapsed,
+            replay.as_deref(),
+            terminal.verbosity,
+        ));
+        self.reports.write(report, terminal)?;
+        Ok(report.exit_code)
+    }
+}
+
+fn show_progress(terminal: &Terminal, progress: Progress) {
     terminal.status(match progress {
         Progress::Building => "building".to_owned(),
         Progress::Searching { tests, elapsed, size } => {
@@ -46,20 +103,6 @@ pub fn show_progress(terminal: &Terminal, progress: Progress) {
             format!("shrinking: {} after {}", Bytes::new(bytes as u64), count(tries, "run"))
         }
     });
-}
-
-/// Shows and writes a report, and gives its exit code.
-pub fn finish(
-    report: &Report,
-    searched: &Searched,
-    replay: Option<String>,
-    reports: &ReportArgs,
-    terminal: &Terminal,
-) -> Result<u8> {
-    terminal.clear_progress();
-    terminal.print(&text::search(report, searched.elapsed, replay.as_deref(), terminal.verbosity));
-    reports.write(report, terminal)?;
-    Ok(report.exit_code)
 }
 
 /// This command line, changed to judge the saved case, or else to repeat the search. `input` is

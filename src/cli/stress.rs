@@ -1,18 +1,15 @@
 //! `tribunal stress`.
 
-pub(super) mod searching;
-
 use std::num::NonZeroU64;
-use std::path::PathBuf;
 use std::time::Duration;
 
-use super::Terminal;
-use super::options::{MachineArgs, ProblemArgs, SolutionArgs};
-use super::outputs::ReportArgs;
+use super::options::fresh_seed;
+use super::searching::{self, SearchArgs};
+use super::{Terminal, subject};
 use crate::diagnostic::Result;
 use crate::input::Size;
 use crate::results::{Report, Shard};
-use crate::stress::{Options, Subject};
+use crate::stress::Options;
 use crate::units::parse_duration;
 
 const USUAL_DURATION: Duration = Duration::from_secs(10);
@@ -25,9 +22,6 @@ Examples:
   tribunal stress main.cpp --against brute.py --generator gen.py --for 1m
   tribunal stress -p two-sum main.rs --exhaustive --max-size 5")]
 pub struct Args {
-    /// A source file or an executable
-    #[arg(value_name = "SOLUTION", required_unless_present = "cmd")]
-    path: Option<PathBuf>,
     /// Stop after this many tests
     #[arg(long, value_name = "N")]
     tests: Option<NonZeroU64>,
@@ -43,42 +37,24 @@ pub struct Args {
     /// Try every input up to --max-size, smallest first, in the place of random ones
     #[arg(long)]
     exhaustive: bool,
-    /// Do not save the counterexample under found/
-    #[arg(long)]
-    no_save: bool,
     /// Try only this machine's part of the inputs: 2/4
     #[arg(long, value_name = "I/N")]
     shard: Option<Shard>,
     #[command(flatten)]
-    problem: ProblemArgs,
-    #[command(flatten)]
-    solution: SolutionArgs,
-    #[command(flatten)]
-    machine: MachineArgs,
-    #[command(flatten)]
-    reports: ReportArgs,
+    search: SearchArgs,
 }
 
 pub fn run(args: &Args, terminal: &Terminal) -> Result<u8> {
-    args.reports.claim(terminal)?;
-    let toolbox = args.machine.open()?;
-    let problem = args.problem.load_to_search(args.path.as_deref(), &toolbox)?;
-    problem.warnings.iter().for_each(|warning| terminal.warn(warning));
-    let subject = Subject {
-        toolbox: &toolbox,
-        problem: &problem,
-        solution: &args.solution.solution(args.path.as_deref(), &problem)?,
-        manner: args.solution.manner(),
-        watcher: &|progress| searching::show_progress(terminal, progress),
-    };
+    let (toolbox, mut problem) = args.search.open(terminal)?;
+    subject::prepare(&toolbox, &mut problem, false, terminal)?;
     let options = args.options();
-    let searched = subject.stress(&options)?;
+    let searched = args.search.run(&toolbox, &problem, terminal, |it| it.stress(&options))?;
     let plan = args
         .shard
         .map(|_| format!("exhaustive {}, size {:?}", options.exhaustive, options.max_size));
     let report = Report { shard: args.shard, plan, ..searched.report("stress", &toolbox, 1)? };
     let replay = searching::replay("stress", &problem, &searched.search, None);
-    searching::finish(&report, &searched, replay, &args.reports, terminal)
+    args.search.finish(&report, &searched, replay, terminal)
 }
 
 impl Args {
@@ -88,8 +64,7 @@ impl Args {
             .and_then(|size| if let Size::AtMost(most) = size { Some(most) } else { None });
         let has_an_end = self.tests.is_some() || (self.exhaustive && max_size.is_some());
         // Shards on different machines must agree on the series that they share.
-        let usual_seed =
-            || if self.exhaustive || self.shard.is_some() { 0 } else { searching::fresh_seed() };
+        let usual_seed = || if self.exhaustive || self.shard.is_some() { 0 } else { fresh_seed() };
         Options {
             seed: self.seed.unwrap_or_else(usual_seed),
             tests: self.tests.map(NonZeroU64::get),
@@ -97,7 +72,7 @@ impl Args {
             max_size,
             exhaustive: self.exhaustive,
             shard: self.shard,
-            save: !self.no_save,
+            save: !self.search.no_save,
         }
     }
 }

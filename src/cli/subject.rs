@@ -1,0 +1,68 @@
+//! The one solution that `stress`, `shrink` and `profile` take, and the problem that it is for.
+
+use std::path::PathBuf;
+
+use super::Terminal;
+use super::options::{MachineArgs, ProblemArgs, SolutionArgs};
+use crate::diagnostic::{Diagnostic, Result};
+use crate::judge::{self, Manner};
+use crate::problem::{Problem, Solution};
+use crate::program::Toolbox;
+
+#[derive(Debug, clap::Args)]
+pub struct SubjectArgs {
+    /// A source file or an executable
+    #[arg(index = 1, value_name = "SOLUTION", required_unless_present = "cmd")]
+    path: Option<PathBuf>,
+    #[command(flatten)]
+    problem: ProblemArgs,
+    #[command(flatten)]
+    solution: SolutionArgs,
+    #[command(flatten)]
+    pub machine: MachineArgs,
+}
+
+impl SubjectArgs {
+    /// Reads the problem, which is yet to be given to [`prepare`].
+    pub fn load(&self, toolbox: &Toolbox) -> Result<Problem> {
+        Ok(self.problem.load(self.path.as_slice(), toolbox)?.1)
+    }
+
+    pub fn solution(&self, problem: &Problem) -> Result<Solution> {
+        match self.solution.solutions(self.path.as_slice(), problem)?.try_into() {
+            Ok::<[Solution; 1], _>([only]) => Ok(only),
+            Err(_) => Err(Diagnostic::usage("this command takes one solution")
+                .with_help("name one file, or give --cmd once")),
+        }
+    }
+
+    pub fn manner(&self) -> Manner {
+        self.solution.manner()
+    }
+
+    /// Whether `--against` names the solution.
+    pub fn is_own_reference(&self) -> bool {
+        let real = |path: &Option<PathBuf>| path.as_ref()?.canonicalize().ok();
+        real(&self.path).is_some_and(|own| Some(own) == real(&self.problem.spec.reference))
+    }
+}
+
+/// Settles the time limit, makes the cases if they are wanted, and shows what loading warned of.
+pub fn prepare(
+    toolbox: &Toolbox,
+    problem: &mut Problem,
+    wants_cases: bool,
+    terminal: &Terminal,
+) -> Result<()> {
+    let lacks_limit = problem.timing.is_some_and(|timing| timing.inferred);
+    if lacks_limit {
+        terminal.status("timing the accepted solutions, for the time limit");
+    } else if wants_cases && !problem.unbuilt.is_empty() {
+        terminal.status("building the package's tests");
+    }
+    if lacks_limit || wants_cases {
+        judge::prepare(toolbox, problem)?;
+    }
+    problem.warnings.iter().for_each(|warning| terminal.warn(warning));
+    Ok(())
+}
