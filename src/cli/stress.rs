@@ -6,8 +6,9 @@ use std::time::Duration;
 use super::options::fresh_seed;
 use super::searching::{self, SearchArgs};
 use super::{Terminal, subject};
+use crate::cache::Key;
 use crate::diagnostic::Result;
-use crate::input::Size;
+use crate::input::{Description, Size};
 use crate::results::{Report, Shard};
 use crate::stress::Options;
 use crate::units::parse_duration;
@@ -49,9 +50,10 @@ pub fn run(args: &Args, terminal: &Terminal) -> Result<u8> {
     subject::prepare(&toolbox, &mut problem, false, terminal)?;
     let options = args.options();
     let searched = args.search.run(&toolbox, &problem, terminal, |it| it.stress(&options))?;
-    let plan = args
-        .shard
-        .map(|_| format!("exhaustive {}, size {:?}", options.exhaustive, options.max_size));
+    let plan = args.shard.map(|_| {
+        let key = Key::of("plan").parts(problem.input.as_ref().map(Description::text));
+        key.value(&(options.exhaustive, options.max_size)).finish().to_string()
+    });
     let report = Report { shard: args.shard, plan, ..searched.report("stress", &toolbox, 1)? };
     let replay = searching::replay("stress", &problem, &searched.search, None);
     args.search.finish(&report, &searched, replay, terminal)

@@ -157,4 +157,7 @@ fn shards_of_stress_add_up() {
     let merged = scene.json(&format!("report {files}")).exits(1).report();
     assert_eq!(merged["counterexample"]["input"], "3\n");
     scene.run("report 1.json 2.json").exits(2).says("shard 3/3 is missing");
+    let other = "--input 'n: int(1..2)' --shard 3/3 --json 3.json";
+    scene.run(&format!("{} {other}", stress("wrong.sh"))).exits(0);
+    scene.run(&format!("report {files}")).exits(2).says("different problems or options");
 }
