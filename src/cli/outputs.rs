@@ -39,7 +39,7 @@ impl ReportArgs {
         all.into_iter().filter_map(|(format, path)| Some((format, path.as_deref()?)))
     }
 
-    /// Call before any work: refuses what could not be written, and clears standard output for a report.
+    /// Call before any work: refuses to overwrite what is no report, and clears standard output.
     pub fn claim(&self, terminal: &Terminal) -> Result<()> {
         claim(&self.wanted().map(|(_, path)| path).collect::<Vec<_>>(), terminal)
     }
@@ -57,9 +57,10 @@ impl ReportArgs {
 
 /// The same for any files that a command is to write.
 pub fn claim(paths: &[&Path], terminal: &Terminal) -> Result<()> {
+    let place = |path: &Path| (!is_stdout(path)).then(|| std::path::absolute(path).ok());
     for (index, path) in paths.iter().enumerate() {
         let shown = text::show_path(path);
-        if paths[..index].contains(path) {
+        if paths[..index].iter().any(|earlier| place(earlier) == place(path)) {
             return Err(Diagnostic::usage(format!("two reports are to go to {shown}"))
                 .with_help("give each its own file"));
         }

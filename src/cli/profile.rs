@@ -63,7 +63,9 @@ pub fn run(args: &Args, terminal: &Terminal) -> Result<u8> {
         })?;
     }
     if let Some(path) = &args.html {
-        outputs::write_to(path, terminal, |out| report::profile::write_html(&profile, out))?;
+        outputs::write_to(path, terminal, |out| {
+            report::profile::write_html(&profile, sandbox, out)
+        })?;
     }
     Ok(u8::from(profile.crash().is_some()))
 }

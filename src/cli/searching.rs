@@ -81,7 +81,7 @@ impl SearchArgs {
         terminal.clear_progress();
         terminal.print(&text::search(
             report,
-            searched.elapsed,
+            Some(searched.elapsed),
             replay.as_deref(),
             terminal.verbosity,
         ));

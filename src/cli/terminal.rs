@@ -78,8 +78,10 @@ impl Terminal {
 
     /// Bytes for another program, exactly as they are.
     pub fn data(&self, write: impl FnOnce(&mut dyn Write) -> io::Result<()>) {
-        let mut out = io::BufWriter::new(io::stdout().lock());
-        self.above_progress(|| self.keep_failure(write(&mut out).and_then(|()| out.flush())));
+        self.above_progress(|| {
+            let mut out = io::BufWriter::new(io::stdout().lock());
+            self.keep_failure(write(&mut out).and_then(|()| out.flush()));
+        });
     }
 
     /// Commands for GitHub's runner, which no other output can form.

@@ -13,7 +13,7 @@ use crate::diagnostic::{Diagnostic, Place, Result};
 use crate::results::{FORMAT, Report};
 use crate::text::{clip, normalize, show_path};
 
-pub(super) fn write(report: &Report, mut out: impl Write) -> io::Result<()> {
+pub(super) fn write(report: &impl Serialize, mut out: impl Write) -> io::Result<()> {
     let formatter = Guarded { layout: PrettyFormatter::new(), in_html: false };
     report.serialize(&mut Serializer::with_formatter(&mut out, formatter))?;
     out.write_all(b"\n")

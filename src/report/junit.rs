@@ -39,6 +39,9 @@ pub(super) fn write(report: &Report, out: impl Write) -> io::Result<()> {
         status.set_message(line(&words::headline(report)));
         suites.push(suite("tribunal", vec![TestCase::new(line(&report.command), status)]));
     }
+    for suite in &mut suites {
+        suite.add_property(("sandbox", line(&report.sandbox).as_str()));
+    }
     let mut xml = quick_junit::Report::new(line(&format!("tribunal {}", report.command)));
     xml.set_time(total(suites.iter().map(|suite| suite.time)));
     xml.add_test_suites(suites);
@@ -157,7 +160,7 @@ fn case_test(case: &CaseResult) -> TestCase {
 fn other_tests(section: &Section) -> Vec<TestCase> {
     let mut tests = Vec::new();
     for search in &section.searches {
-        let status = match (&search.counterexample, troubles::of_search(search, section)) {
+        let status = match (&search.counterexample, troubles::of_search(search)) {
             (Some(found), Some(trouble)) => {
                 failed(found.verdict, &trouble.title, &full_text(&trouble))
             }

@@ -102,7 +102,7 @@ pub fn judged() -> Report {
 fn search(text: &str) -> Search {
     let search = json!({
         "problem": "sums", "solution": "good.cpp", "seed": 7, "tests": 212, "exhaustive": false,
-        "coverage": "sizes up to 12",
+        "coverage": "sizes up to 12", "file": "problems/sums/good.cpp",
         "counterexample": {
             "verdict": "WA", "input": text, "expected": "1\n", "output": text,
             "original_bytes": 90, "shrink_runs": 41, "saved": "found/3fa91c.in", "flaky": false,

@@ -27,7 +27,7 @@ pub(super) fn troubles(report: &Report) -> Vec<Trouble<'_>> {
     for section in sections(report) {
         let unexpected = section.results.iter().filter(|result| words::is_unexpected(result));
         all.extend(unexpected.map(|result| of_solution(result, report.is_verify())));
-        all.extend(section.searches.iter().filter_map(|search| of_search(search, &section)));
+        all.extend(section.searches.iter().filter_map(|search| of_search(search)));
         all.extend(section.findings.iter().map(|finding| of_finding(finding, &section)));
         all.extend(section.changes.iter().filter_map(|change| of_change(change, &section)));
     }
@@ -53,11 +53,10 @@ pub(super) fn of_solution(result: &SolutionResult, is_verify: bool) -> Trouble<'
     trouble(&result.problem, &title, &text::explanation(result), result.file.as_deref())
 }
 
-pub(super) fn of_search<'a>(search: &'a Search, section: &Section<'a>) -> Option<Trouble<'a>> {
+pub(super) fn of_search(search: &Search) -> Option<Trouble<'_>> {
     let body = text::counterexample("counterexample", search.counterexample.as_ref()?);
     let title = format!("{}: {}", search.solution, words::search(search));
-    let file = file_of(section, &search.solution).or(Some(&search.solution));
-    Some(trouble(&search.problem, &title, &body, file))
+    Some(trouble(&search.problem, &title, &body, search.file.as_deref()))
 }
 
 pub(super) fn of_finding<'a>(finding: &'a Finding, section: &Section<'a>) -> Trouble<'a> {

@@ -14,6 +14,8 @@ pub struct Search {
     pub problem: String,
     /// The solution's path.
     pub solution: String,
+    /// Its file as seen from where the command ran; none for a command.
+    pub file: Option<String>,
     /// The seed that gives the same inputs again.
     pub seed: u64,
     /// The inputs tried; each test inside a `tests` block counts as one.

@@ -134,6 +134,7 @@ impl Subject<'_> {
         let search = Search {
             problem: problem.id.clone(),
             solution: self.solution.name.clone(),
+            file: self.solution.source.path().map(text::show_path),
             seed: options.seed,
             tests: 0,
             exhaustive: options.exhaustive,

@@ -11,10 +11,6 @@ use super::{json, words};
 use crate::results::Report;
 use crate::text::escape;
 
-const PAGE: &str = include_str!("page.html");
-const STYLE: &str = include_str!("page.css");
-const SCRIPT: &str = include_str!("page.js");
-
 #[derive(Serialize)]
 struct Data<'a> {
     headline: String,
@@ -24,17 +20,30 @@ struct Data<'a> {
 
 pub(super) fn write(report: &Report, mut out: impl Write) -> io::Result<()> {
     let data = Data { headline: words::headline(report), effort: words::effort(report), report };
-    // The template is split once, so that nothing put into it is searched for slots.
-    for (at, piece) in PAGE.split("@@").enumerate() {
-        match piece {
-            _ if at % 2 == 0 => out.write_all(piece.as_bytes()),
-            "style" => out.write_all(STYLE.as_bytes()),
-            "script" => out.write_all(SCRIPT.as_bytes()),
-            "data" => json::embed(&data, &mut out),
-            _ => out.write_all(without_script(report).as_bytes()),
-        }?;
-    }
-    Ok(())
+    fill(include_str!("page.html"), &mut out, |slot, out| match slot {
+        "script" => out.write_all(include_bytes!("page.js")),
+        "data" => json::embed(&data, out),
+        _ => out.write_all(without_script(report).as_bytes()),
+    })
+}
+
+/// Writes a template, with the style sheet for `@@style@@` and what `slot` writes for any other
+/// `@@name@@`. It is split once, so that nothing put into it is searched for slots.
+pub(super) fn fill(
+    template: &str,
+    out: &mut dyn Write,
+    slot: impl Fn(&str, &mut dyn Write) -> io::Result<()>,
+) -> io::Result<()> {
+    template.split("@@").enumerate().try_for_each(|(at, piece)| match piece {
+        _ if at % 2 == 0 => out.write_all(piece.as_bytes()),
+        "style" => out.write_all(include_bytes!("page.css")),
+        name => slot(name, out),
+    })
+}
+
+/// Printable text as an element's content.
+pub(super) fn content(text: &str) -> String {
+    inert(text).replace('&', "&amp;").replace('<', "&lt;").replace('>', "&gt;")
 }
 
 /// What is seen where scripts are blocked, as Jenkins does by default.
@@ -45,5 +54,5 @@ fn without_script(report: &Report) -> String {
         let problem = escape(trouble.problem.as_bytes());
         text += &format!("\n{problem}: {}\n{}", trouble.title, trouble.body);
     }
-    inert(&text).replace('&', "&amp;").replace('<', "&lt;").replace('>', "&gt;")
+    content(&text)
 }

@@ -28,8 +28,7 @@ pub fn write_json(profile: &Profile, sandbox: &str, out: &mut dyn Write) -> io::
         sandbox,
         profile,
     };
-    serde_json::to_writer_pretty(&mut *out, &json)?;
-    writeln!(out)
+    super::json::write(&json, out)
 }
 
 pub(super) fn size(n: u128) -> String {

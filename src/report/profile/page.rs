@@ -4,6 +4,8 @@ use std::io::{self, Write};
 
 use super::{CAVEAT, findings, meaning_of_n, memory, size, stop, time};
 use crate::profile::{Fit, Point, Profile};
+use crate::report::html::{content, fill};
+use crate::report::words;
 use crate::verdict::Verdict;
 
 const WIDTH: f64 = 560.0;
@@ -11,7 +13,7 @@ const HEIGHT: f64 = 320.0;
 /// Room for the labels of the axes: left, top, right, bottom.
 const MARGIN: [f64; 4] = [70.0, 14.0, 34.0, 30.0];
 
-pub fn write_html(profile: &Profile, out: &mut dyn Write) -> io::Result<()> {
+pub fn write_html(profile: &Profile, sandbox: &str, out: &mut dyn Write) -> io::Result<()> {
     let finding =
         |(label, text): (&str, String)| format!("<dt>{label}</dt><dd>{}</dd>\n", html(&text));
     let row = |point: &Point| {
@@ -25,11 +27,8 @@ pub fn write_html(profile: &Profile, out: &mut dyn Write) -> io::Result<()> {
     };
     let limits = profile.limits;
     let tone = if profile.largest.verdict == Verdict::Accepted { "good" } else { "slow" };
-    // The template is split once, so that nothing put into it is searched for slots.
-    for (at, piece) in include_str!("page.html").split("@@").enumerate() {
-        let text = match piece {
-            _ if at % 2 == 0 => piece.to_owned(),
-            "style" => include_str!("../html/page.css").to_owned(),
+    fill(include_str!("page.html"), out, |slot, out| {
+        let text = match slot {
             "title" => html(&format!("{} on {}", profile.solution, profile.problem)),
             "tone" => tone.to_owned(),
             "findings" => findings(profile).map(finding).concat(),
@@ -42,18 +41,14 @@ pub fn write_html(profile: &Profile, out: &mut dyn Write) -> io::Result<()> {
                 memory,
             ),
             "rows" => profile.points.iter().map(row).collect(),
-            _ => format!("{}. {CAVEAT}", meaning_of_n(profile)),
+            _ => format!("{}. {CAVEAT} ({})", meaning_of_n(profile), words::sandbox(sandbox)),
         };
-        out.write_all(text.as_bytes())?;
-    }
-    Ok(())
+        out.write_all(text.as_bytes())
+    })
 }
 
 fn html(text: &str) -> String {
-    crate::text::escape(text.as_bytes())
-        .replace('&', "&amp;")
-        .replace('<', "&lt;")
-        .replace('>', "&gt;")
+    content(&crate::text::escape(text.as_bytes()))
 }
 
 /// Both axes are logarithmic. The curve goes on to the largest input, or out of the picture.

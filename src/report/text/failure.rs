@@ -45,7 +45,7 @@ pub(super) fn solution_note(result: &SolutionResult) -> String {
 }
 
 /// Why a solution is not as expected, with no title.
-pub(in crate::report) fn explanation(result: &SolutionResult) -> String {
+pub fn explanation(result: &SolutionResult) -> String {
     let mut page = Page::default();
     if let Some(message) = &result.message {
         note(&mut page, result, message);
@@ -61,7 +61,7 @@ pub(in crate::report) fn explanation(result: &SolutionResult) -> String {
 }
 
 /// A counterexample in full, under `title`.
-pub(in crate::report) fn counterexample(title: &str, found: &Counterexample) -> String {
+pub fn counterexample(title: &str, found: &Counterexample) -> String {
     let bare = || Detail {
         input: head(found.input.as_bytes(), 20, 200),
         input_bytes: found.input.len() as u64,

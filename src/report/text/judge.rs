@@ -1,12 +1,12 @@
 //! What `judge` shows around its list or table of cases.
 
-use super::failure::{case_failure, counterexample, findings, solution_note};
+use super::failure::{case_failure, findings, solution_note};
 use super::layout::{
     self, BOLD, DIM, GREEN, Page, RED, YELLOW, left, name_column, paint, right, safe, verdict_style,
 };
 use super::{CaseList, Verbosity, table};
 use crate::report::words::{self, Tally};
-use crate::results::{CaseResult, LimitsUsed, Report, Search, SolutionResult};
+use crate::results::{CaseResult, LimitsUsed, Report, SolutionResult};
 use crate::text::{count, grouped};
 use crate::verdict::Verdict;
 
@@ -69,22 +69,6 @@ pub fn conclusion(report: &Report, verbosity: Verbosity) -> String {
         several => summaries(&mut page, report, several),
     }
     if verbosity > Verbosity::Quiet {
-        page.add(&sandbox_note(&report.sandbox));
-    }
-    page.finish()
-}
-
-/// What a saved `stress` or `shrink` found.
-pub(super) fn searched(report: &Report, search: &Search, verbosity: Verbosity) -> String {
-    let mut page = Page::default();
-    if let Some(found) = search.counterexample.as_ref().filter(|_| verbosity > Verbosity::Quiet) {
-        page.paragraph(&counterexample("counterexample", found));
-    }
-    page.paragraph(&findings(&report.findings));
-    let label = paint(if report.ok { GREEN } else { RED }.bold(), &safe(&search.solution));
-    page.sentence(&format!("{label}: "), &words::headline(report));
-    if verbosity > Verbosity::Quiet {
-        page.sentence("", &search.coverage);
         page.add(&sandbox_note(&report.sandbox));
     }
     page.finish()

@@ -54,7 +54,7 @@ impl Listing {
 
     pub fn write_json(&self, out: &mut dyn Write) -> io::Result<()> {
         let json = serde_json::json!({ "format": FORMAT, "command": "list", "problems": self.0 });
-        writeln!(out, "{json:#}")
+        crate::report::json::write(&json, out)
     }
 
     pub fn text(&self, verbosity: Verbosity) -> String {

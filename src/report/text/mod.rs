@@ -19,8 +19,8 @@ mod tests;
 pub use super::inert::inert;
 use crate::results::Report;
 pub use cases::CaseList;
-pub(super) use failure::{counterexample, explanation};
-pub use failure::{failure, findings};
+pub(super) use failure::{counterexample, explanation, failure, findings};
+
 pub use judge::{conclusion, heading, judge, sandbox_note};
 pub use listing::Listing;
 pub use profile::profile;
@@ -30,7 +30,7 @@ pub use verify::{verified_problem, verify, verify_summary};
 /// A saved report of any command, as that command shows it.
 pub fn saved(report: &Report, verbosity: Verbosity) -> String {
     match &report.search {
-        Some(search) => judge::searched(report, search, verbosity),
+        Some(_) => search(report, None, None, verbosity),
         None if report.is_verify() => verify(report, verbosity),
         None => judge(report, verbosity),
     }

@@ -6,16 +6,16 @@ use super::Verbosity;
 use super::failure::{counterexample, findings};
 use super::judge::sandbox_note;
 use super::layout::{self, BOLD, DIM, GREEN, Page, YELLOW, paint, safe};
+use crate::diagnostic::Fault;
 use crate::results::{Counterexample, Report, Search};
 use crate::text::{count, grouped};
 use crate::units::{Bytes, show_duration};
 
-const INTERRUPTED: u8 = 130;
-
 /// `elapsed` is the time that the tests took, and `replay` a command that shows the failure again.
+/// A saved report has neither.
 pub fn search(
     report: &Report,
-    elapsed: Duration,
+    elapsed: Option<Duration>,
     replay: Option<&str>,
     verbosity: Verbosity,
 ) -> String {
@@ -24,7 +24,7 @@ pub fn search(
     page.paragraph(&findings(
         report.findings.iter().filter(|finding| is_loud || finding.exit_code > 0),
     ));
-    let state = if report.exit_code == INTERRUPTED {
+    let state = if report.exit_code == Fault::Interrupted.exit_code() {
         paint(YELLOW.bold(), "interrupted: ")
     } else {
         String::new()
@@ -46,35 +46,37 @@ pub fn search(
         }
         None if search.tests == 0 && report.exit_code == 1 => return page.finish(),
         None => {
-            let rate = grouped((search.tests as f64 / elapsed.as_secs_f64().max(1e-3)) as u64);
-            let seed =
-                if search.exhaustive { String::new() } else { format!(", seed {}", search.seed) };
+            let rate = elapsed.map(|elapsed| {
+                let rate = search.tests as f64 / elapsed.as_secs_f64().max(1e-3);
+                format!("{} tests/s", grouped(rate as u64))
+            });
+            let seed = (!search.exhaustive).then(|| format!("seed {}", search.seed));
+            let asides =
+                rate.into_iter().chain(seed).reduce(|rate, seed| format!("{rate}, {seed}"));
+            let aside = paint(DIM, &asides.map(|text| format!("({text})")).unwrap_or_default());
             let outcome = paint(GREEN.bold(), "no counterexample");
-            page.line(format!(
-                "{state}{outcome} in {} {}",
-                tests(search, elapsed),
-                paint(DIM, &format!("({rate} tests/s{seed})"))
-            ));
+            page.line(format!("{state}{outcome} in {} {aside}", tests(search, elapsed)));
             if is_loud {
                 page.sentence(&paint(BOLD, "covered: "), &search.coverage);
             }
         }
     }
-    if is_loud && (report.sandbox == "none" || verbosity == Verbosity::Verbose) {
+    if is_loud {
         page.add(&sandbox_note(&report.sandbox));
     }
     page.finish()
 }
 
-fn tests(search: &Search, elapsed: Duration) -> String {
-    format!("{} in {}", count(search.tests, "test"), show_duration(elapsed))
+fn tests(search: &Search, elapsed: Option<Duration>) -> String {
+    let time = elapsed.map(|elapsed| format!(" in {}", show_duration(elapsed)));
+    count(search.tests, "test") + &time.unwrap_or_default()
 }
 
 fn shrinking(found: &Counterexample) -> String {
     let (from, to) = (Bytes::new(found.original_bytes), Bytes::new(found.input.len() as u64));
     match found.shrink_runs {
         0 => "not shrunk".to_owned(),
-        runs if from == to => format!("no shorter after {}", count(runs, "run")),
+        runs if from <= to => format!("no shorter after {}", count(runs, "run")),
         runs => format!("shrunk from {from} to {to} in {}", count(runs, "run")),
     }
 }

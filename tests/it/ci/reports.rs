@@ -73,6 +73,35 @@ fn neither_output_nor_a_file_name_becomes_a_command() {
 }
 
 #[test]
+fn no_name_becomes_a_command_in_a_list_or_a_profile() {
+    let scene = Scene::new();
+    scene.write("##[evil]/spec.yaml", "input: int(1..9)").write("##[evil]/a.sh", "echo 1");
+    let profile = "profile '##[evil]/a.sh'";
+    for command in ["list --json", &format!("{profile} --json"), &format!("{profile} --html")] {
+        scene.run(&format!("{command} -")).exits(0).never_says("##[");
+    }
+}
+
+#[test]
+fn a_counterexample_is_an_annotation_on_the_solutions_file() {
+    let scene = workspace("input: 'n: int(1..9)'\nreference: solutions/right.sh");
+    let file = "problems/double/solutions/wrong.sh";
+    let scene = scene.with_env("GITHUB_ACTIONS", "true");
+    scene.write(file, SLIPS);
+    for command in [&format!("stress {file} --json saved.json"), "report saved.json"] {
+        let ran = scene.run(command).exits(1).says(&format!("::error file={file},"));
+        ran.says("WA found after").says("\nsandbox: ");
+    }
+}
+
+#[test]
+fn two_reports_cannot_go_to_one_place_under_two_names() {
+    for flags in ["--json a --junit ./a", "--json - --junit /dev/stdout"] {
+        workspace("").run(&format!("verify {flags}")).exits(2).says("two reports");
+    }
+}
+
+#[test]
 fn the_action_passes_its_inputs_as_words_and_runs_none_of_them() {
     let action = std::fs::read_to_string(format!("{CHECKOUT}/action.yml")).unwrap();
     let action: serde_yaml::Value = serde_yaml::from_str(&action).unwrap();
