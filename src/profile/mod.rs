@@ -65,7 +65,8 @@ pub struct Largest {
     pub measured: bool,
     /// The least and the most time by the curves that fit.
     pub cpu_ms_range: [f64; 2],
-    /// `AC` if the figures are within the limits. Answers are not checked.
+    /// `AC` if the figures are within the limits, whatever the answers. `UNCHECKED` if the run was
+    /// cut short before the time limit.
     pub verdict: Verdict,
 }
 
@@ -95,21 +96,22 @@ pub fn measure(
     let run = judge.limits_of(program);
     let limits = LimitsUsed { time_ms: millis(run.cpu), memory_kib: run.memory.as_kib() };
     let mut largest = predict(&sampler.inputs, &points, &time, &memory);
-    if points.iter().all(|point| point.stopped.is_none())
-        && let Some(point) = sampler.try_largest(largest.point.cpu_ms)?
-    {
-        if point.stopped == Some(Verdict::TimeLimit) {
-            largest.point.cpu_ms = largest.point.cpu_ms.max(point.cpu_ms);
-            largest.cpu_ms_range = largest.cpu_ms_range.map(|ms| ms.max(point.cpu_ms));
-        } else {
-            largest = Largest { cpu_ms_range: [point.cpu_ms; 2], measured: true, point, ..largest };
-        }
+    let is_worth_running = match points.last().and_then(|point| point.stopped) {
+        None => largest.point.cpu_ms <= millis(sampler.cut_off()),
+        // A curve through a run that was cut short is no ground for calling a solution fast enough.
+        Some(Verdict::TimeLimit) => largest.point.cpu_ms <= limits.time_ms,
+        Some(_) => false,
+    };
+    if is_worth_running {
+        let point = sampler.try_largest()?;
+        largest = Largest { cpu_ms_range: [point.cpu_ms; 2], measured: true, point, ..largest };
     }
     let broken = points.iter().chain([&largest.point]).filter_map(|point| point.stopped);
     // Runs are cut short well before a long time limit, so only other stops are verdicts.
     largest.verdict = match broken.filter(|&stop| stop != Verdict::TimeLimit).min() {
         Some(verdict) => verdict,
-        None if largest.point.cpu_ms > limits.time_ms => Verdict::TimeLimit,
+        None if largest.point.cpu_ms >= limits.time_ms => Verdict::TimeLimit,
+        None if largest.point.stopped.is_some() => Verdict::Unchecked,
         None if largest.point.memory_kib > limits.memory_kib => Verdict::MemoryLimit,
         None => Verdict::Accepted,
     };

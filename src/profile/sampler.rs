@@ -160,7 +160,7 @@ impl<'a> Sampler<'a> {
             Some((point, Some(input))) => (point.n, input.clone()),
             _ => self.inputs.of_size(size, index)?,
         };
-        let point = self.run(n, &input)?;
+        let point = self.run(n, &input, self.usual_limits())?;
         let runs = self.sizes.entry(size).or_default();
         runs.cost = began.elapsed();
         match runs.best.get_mut(&index) {
@@ -176,41 +176,47 @@ impl<'a> Sampler<'a> {
         Ok(point)
     }
 
-    /// The slowest of a few runs on the largest inputs, unless they would be cut short.
-    pub fn try_largest(&self, predicted_ms: f64) -> Result<Option<Point>> {
-        let mut slowest: Option<Point> = None;
-        let mut cost = Duration::ZERO;
-        for index in 0..INPUTS_PER_SIZE {
-            let stopped = slowest.as_ref().is_some_and(|point| point.stopped.is_some());
-            if stopped
-                || predicted_ms > millis(self.cut_off())
-                || index > 0 && self.began.elapsed() + cost > WHOLE
-            {
+    /// The slowest of a few runs on the largest inputs. They get the time limit, if there is time.
+    pub fn try_largest(&self) -> Result<Point> {
+        let run = |index| {
+            (self.progress)(self.inputs.largest);
+            let (began, limits) = (Instant::now(), self.judge.limits_of(self.program));
+            let input = self.inputs.whole(index)?.1;
+            let left = WHOLE.saturating_sub(self.began.elapsed());
+            let usual = self.usual_limits();
+            let cpu = limits.cpu.min(left).max(usual.cpu);
+            let wall = limits.wall.min(left).max(usual.wall);
+            let point = self.run(self.inputs.largest, &input, RunLimits { cpu, wall, ..limits })?;
+            Ok::<_, Diagnostic>((point, began.elapsed()))
+        };
+        let (mut slowest, mut cost) = run(0)?;
+        for index in 1..INPUTS_PER_SIZE {
+            if slowest.stopped.is_some() || self.began.elapsed() + cost > WHOLE {
                 break;
             }
-            (self.progress)(self.inputs.largest);
-            let began = Instant::now();
-            let point = self.run(self.inputs.largest, &self.inputs.whole(index)?.1)?;
-            cost = began.elapsed();
-            if point.stopped.is_some() || slowest.as_ref().is_none_or(|it| it.cpu_ms < point.cpu_ms)
-            {
-                slowest = Some(point);
+            let point;
+            (point, cost) = run(index)?;
+            if point.stopped.is_some() || point.cpu_ms > slowest.cpu_ms {
+                slowest = point;
             }
         }
         Ok(slowest)
     }
 
     /// Until starting has been timed, it may take up to three times a run.
-    fn cut_off(&self) -> Duration {
+    pub fn cut_off(&self) -> Duration {
         match self.sizes.is_empty() {
             true => LONGEST_RUN * 3,
             false => LONGEST_RUN + Duration::from_secs_f64(self.start_up() / 1e3),
         }
     }
 
-    fn run(&self, n: u128, input: &Blob) -> Result<Point> {
+    fn usual_limits(&self) -> RunLimits {
         let cpu = self.cut_off();
-        let limits = RunLimits { cpu, wall: cpu * 3, ..self.judge.limits_of(self.program) };
+        RunLimits { cpu, wall: cpu * 3, ..self.judge.limits_of(self.program) }
+    }
+
+    fn run(&self, n: u128, input: &Blob, limits: RunLimits) -> Result<Point> {
         // An interactor needs some answer file, and is never asked whether the answer is right.
         let mut trial = self.judge.trial_of(input.clone(), Some(Blob::default()));
         let outcome = match self.judge.problem.interactor {
@@ -226,7 +232,7 @@ impl<'a> Sampler<'a> {
             n,
             // A run that waits until the wall limit has used that time, as far as a judge can tell.
             cpu_ms: millis(if verdict == Verdict::TimeLimit {
-                usage.cpu.max(cpu)
+                usage.cpu.max(limits.cpu)
             } else {
                 usage.cpu
             }),

@@ -121,6 +121,13 @@ fn outlook(profile: &Profile) -> String {
             size(largest.point.n)
         );
     }
+    if largest.point.stopped.is_some() {
+        let is = if largest.verdict == Verdict::TimeLimit { "it is" } else { "it may be" };
+        let (n, taken) = (size(largest.point.n), time(largest.point.cpu_ms));
+        return format!(
+            "at n = {n} it was cut short after {taken}: {is} over the time limit of {time_limit}"
+        );
+    }
     let [least, most] = largest.cpu_ms_range;
     let figure = match largest.measured {
         true => format!("takes {}", time(largest.point.cpu_ms)),

@@ -63,6 +63,18 @@ fn a_crash_is_reported_with_its_size() {
 }
 
 #[test]
+fn a_run_that_is_cut_short_is_never_called_fast_enough() {
+    if !installed(&["gcc"]) {
+        return;
+    }
+    let input = "n: int(1..999); s: string([ab], n)";
+    let (_, ran) = profile_of("while (n == 999) sink++;", input, "--time 3s");
+    assert_eq!(ran.report()["largest"]["verdict"], "TLE", "{ran}");
+    let (_, ran) = profile_of("for (;;) sink++;", input, "--time 60s");
+    assert_eq!(ran.says("may be over").report()["largest"]["verdict"], "UNCHECKED");
+}
+
+#[test]
 fn a_bundled_reference_is_at_most_linear_and_its_brute_force_far_worse() {
     if !installed(&["rustc"]) {
         return;
