@@ -184,7 +184,9 @@ impl Subject<'_> {
         searched.warnings.append(&mut reducer.warnings);
         let Evidence { input, answer, outcome, .. } = reducer.best;
         let folder = self.problem.found.as_deref().filter(|_| options.save);
-        let saved = folder.map(|folder| save::save(folder, &input, answer.as_deref())).transpose();
+        let saved = folder
+            .map(|folder| save::save(folder, &input, answer.as_deref(), &mut searched.warnings))
+            .transpose();
         let saved = saved.map_err(|error| {
             searched.warnings.push(error.context("the counterexample is not saved"))
         });

@@ -96,21 +96,13 @@ impl<'a> Reducer<'a> {
                 4
             };
         let hang = with_time((HANG * starting).min(limits.cpu));
-        let was_cut_short = self.shrink(hang, false, HANG_SEARCH)?;
-        let is_smaller = self.best.input.len() < original.input.len();
-        if is_smaller && self.confirm(1)? {
-            let confirmed = self.best.clone();
-            if was_cut_short
-                && self
-                    .shrink(hang, false, FRUITLESS)
-                    .and_then(|_| self.confirm(1))
-                    .is_ok_and(|holds| !holds)
-            {
-                self.best = confirmed;
-            }
-            return self.arena.judge.toolbox.sandbox.check_cancelled();
+        if let Some(was_cut_short) = self.shrink_hang(hang, HANG_SEARCH)? {
+            return if was_cut_short {
+                self.shrink_hang(hang, FRUITLESS).map(drop)
+            } else {
+                Ok(())
+            };
         }
-        self.best = original.clone();
         if original.input.len() > 100 {
             self.shrink(with_time(limits.cpu * 3 / 2), true, limits.cpu * 2)?;
         }
@@ -118,6 +110,20 @@ impl<'a> Reducer<'a> {
             (self.best, self.flaky) = (original.clone(), true);
         }
         Ok(())
+    }
+
+    /// Shrinks under a short limit, and says whether time ran out. What that leads to is a guess:
+    /// unless it is another input and fails under the real limit too, `best` stays and this gives None.
+    fn shrink_hang(&mut self, hang: RunLimits, time: Duration) -> Result<Option<bool>> {
+        let before = self.best.clone();
+        let kept = self.shrink(hang, false, time).and_then(|was_cut_short| {
+            let is_new = *self.best.input != *before.input;
+            Ok((is_new && self.confirm(1)?).then_some(was_cut_short))
+        });
+        if !matches!(kept, Ok(Some(_))) {
+            self.best = before;
+        }
+        kept
     }
 
     /// Replaces `best` with the simplest input found that fails alike. True if time ran out.

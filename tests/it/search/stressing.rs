@@ -180,18 +180,16 @@ fn what_cannot_be_searched_is_refused() {
     scene.run(&format!("stress typo.py {ARRAY}")).exits(1).says("does not compile");
 }
 
-#[test]
-fn an_interrupt_keeps_the_best_counterexample_so_far() {
+/// What is saved when shrinking five numbers is interrupted. `program` is given a statement that
+/// brings the interrupt on.
+fn saved_after_interrupt(flags: &str, program: impl Fn(&str) -> String) -> String {
     let scene = maximum();
     // With no sandbox the solution can tell the test that shrinking has begun.
     let mark = scene.outside("shrinking");
-    let waits =
-        format!("if n < 3:\n    open({mark:?}, 'w').close()\n    __import__('time').sleep(20)\n");
-    scene
-        .write("waits.py", format!("{READ}{waits}print(1000)\n"))
-        .write("big.in", "5\n1 2 3 4 5\n");
+    let waits = format!("open({mark:?}, 'w').close(); __import__('time').sleep(20)");
+    scene.write("waits.py", format!("{READ}{}", program(&waits))).write("big.in", "5\n1 2 3 4 5\n");
     let command = format!(
-        "shrink waits.py big.in --against right.py {ARRAY} --sandbox none --time 20s --json -"
+        "shrink waits.py big.in --against right.py {ARRAY} --sandbox none {flags} --json -"
     );
     let child =
         scene.command(&command).stdout(Stdio::piped()).stderr(Stdio::piped()).spawn().unwrap();
@@ -205,5 +203,34 @@ fn an_interrupt_keeps_the_best_counterexample_so_far() {
     let found = counterexample(
         &Ran::from(child.wait_with_output().unwrap()).exits(130).says("interrupted"),
     );
-    assert_eq!(scene.read(found["saved"].as_str().unwrap()), "5\n1 2 3 4 5\n");
+    scene.read(found["saved"].as_str().unwrap())
+}
+
+#[test]
+fn an_interrupt_keeps_the_best_counterexample_so_far() {
+    let program = |waits: &str| format!("if n < 3: {waits}\nprint(1000)\n");
+    assert_eq!(saved_after_interrupt("--time 20s", program), "5\n1 2 3 4 5\n");
+}
+
+#[test]
+fn an_interrupt_keeps_no_input_that_was_only_taken_to_hang() {
+    // The first shorter input is slow but within the limit, and the next brings the interrupt on.
+    let program = |waits: &str| {
+        format!(
+            "import os, time\nwhile n == 5: pass\nseen = __file__ + '.seen'\n\
+             if os.path.exists(seen) and open(seen).read() != str(a): {waits}\n\
+             open(seen, 'w').write(str(a))\nwhile time.process_time() < 0.5: pass\nprint(max(a))\n"
+        )
+    };
+    assert_eq!(saved_after_interrupt("--time 1s", program), "5\n1 2 3 4 5\n");
+}
+
+#[test]
+fn a_saved_case_with_another_answer_is_kept_and_pointed_out() {
+    let scene = maximum();
+    let command = format!("stress wrong.py --against right.py {ARRAY}");
+    let found = counterexample(&scene.json(&command).never_says("another answer"));
+    let answer = found["saved"].as_str().unwrap().replace(".in", ".out");
+    scene.write(&answer, "7\n").run(&command).exits(1).says("another answer");
+    assert_eq!(scene.read(&answer), "7\n");
 }
