@@ -3,8 +3,10 @@
 mod arena;
 mod calls;
 mod coverage;
+mod foresight;
 mod hunt;
 mod ledger;
+mod pass;
 mod player;
 mod reduce;
 mod round;

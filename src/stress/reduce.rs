@@ -2,51 +2,32 @@
 
 use std::time::{Duration, Instant};
 
+use super::Watcher;
 use super::arena::{Arena, Evidence, Examined};
-use super::sample::Sample;
-use super::tester::{Care, Tester, Trouble};
-use super::{Progress, Watcher};
+use super::pass::FRUITLESS;
 use crate::diagnostic::{Diagnostic, Fault, Result};
-use crate::input::{Answer, Purpose, shrink_text};
 use crate::process::{Blob, RunLimits};
 use crate::verdict::Verdict;
 
-/// Shrinking ends after this long, or after this long and this many tries without a gain.
+/// Shrinking ends after this long, however it is going.
 const LONGEST: Duration = Duration::from_secs(60);
-const FRUITLESS: Duration = Duration::from_secs(10);
-const FRUITLESS_TRIES: u64 = 50;
 /// A run that takes this long is taken to hang, until that is checked. A runtime gets more.
 const HANG: Duration = Duration::from_millis(60);
 /// How long is spent on that guess, which is wrong of a solution that is only slow.
 const HANG_SEARCH: Duration = Duration::from_secs(3);
-/// How many more inputs of a generator are looked at, and for how long, where none may be cut.
-const MORE_INPUTS: u64 = 400;
-const MORE_TIME: Duration = Duration::from_secs(2);
 /// A result is run again to see whether it always fails: at most this often, and about this long.
 const REPEATS: usize = 16;
 const REPEATING: Duration = Duration::from_millis(250);
 
 pub struct Reducer<'a> {
-    arena: &'a Arena<'a>,
-    watcher: Watcher<'a>,
+    pub arena: &'a Arena<'a>,
+    pub watcher: Watcher<'a>,
     /// The generator's seed from which to look for smaller inputs.
-    seed: u64,
+    pub seed: u64,
     pub best: Evidence,
     pub tries: u64,
     pub flaky: bool,
     pub warnings: Vec<Diagnostic>,
-}
-
-/// One attempt at shrinking.
-struct Pass<'a> {
-    tester: Tester<'a>,
-    deadline: Instant,
-    /// The time and the number of tries at the last gain.
-    gained: (Instant, u64),
-    /// The shortest input that was too hard for the reference.
-    too_hard: usize,
-    error: Option<Diagnostic>,
-    ran_out_of_time: bool,
 }
 
 impl<'a> Reducer<'a> {
@@ -124,99 +105,6 @@ impl<'a> Reducer<'a> {
             self.best = before;
         }
         kept
-    }
-
-    /// Replaces `best` with the simplest input found that fails alike. True if time ran out.
-    fn shrink(&mut self, limits: RunLimits, is_fresh: bool, time: Duration) -> Result<bool> {
-        let (problem, input) = (self.arena.judge.problem, self.best.input.clone());
-        let mut tester =
-            Tester::new(self.arena, limits, self.best.outcome.verdict() == Verdict::WrongAnswer);
-        tester.is_fresh |= is_fresh || self.best.outcome.verdict() == Verdict::MemoryLimit;
-        let now = Instant::now();
-        let mut pass = Pass {
-            tester,
-            deadline: now + time,
-            gained: (now, self.tries),
-            too_hard: usize::MAX,
-            error: None,
-            ran_out_of_time: false,
-        };
-        let described = problem
-            .input
-            .as_ref()
-            .and_then(|description| Some((description, description.read("", &input).ok()?)));
-        let mut test = |text: &[u8], purpose| self.answer(&mut pass, text.to_vec().into(), purpose);
-        if let Some((description, values)) = described {
-            description.shrink(&values, &mut test);
-        } else if !problem.validators.is_empty() {
-            shrink_text(&input, &mut |text| test(text, Purpose::Candidate));
-        } else if problem.generator.is_some() {
-            self.sift(&mut pass)?;
-        }
-        pass.error.map_or(Ok(pass.ran_out_of_time), Err)
-    }
-
-    /// Nothing tells whether a cut input is valid, so this looks for a shorter one from the generator.
-    fn sift(&mut self, pass: &mut Pass) -> Result<()> {
-        let started = Instant::now();
-        for offset in (0..MORE_INPUTS).take_while(|_| started.elapsed() < MORE_TIME) {
-            let input = self.arena.judge.run_generator(self.seed.wrapping_add(offset))?;
-            if input.len() < self.best.input.len()
-                && self.answer(pass, input, Purpose::Candidate) == Answer::Stop
-            {
-                break;
-            }
-        }
-        Ok(())
-    }
-
-    fn answer(&mut self, pass: &mut Pass, input: Blob, purpose: Purpose) -> Answer {
-        let is_fruitless =
-            pass.gained.0.elapsed() > FRUITLESS && self.tries > pass.gained.1 + FRUITLESS_TRIES;
-        pass.ran_out_of_time = Instant::now() > pass.deadline || is_fruitless;
-        if pass.ran_out_of_time {
-            return Answer::Stop;
-        }
-        match self.try_input(pass, input, purpose) {
-            Ok(true) => Answer::Fails,
-            Ok(false) => Answer::Passes,
-            Err(error) if error.fault() == Fault::Interrupted => {
-                pass.error = Some(error);
-                Answer::Stop
-            }
-            // The counterexample stands, whatever the problem's own programs make of other inputs.
-            Err(error) => {
-                self.warnings.truncate(0);
-                self.warnings.push(error.context("while shrinking"));
-                Answer::Passes
-            }
-        }
-    }
-
-    fn try_input(&mut self, pass: &mut Pass, input: Blob, purpose: Purpose) -> Result<bool> {
-        let length = input.len();
-        if (length >= pass.too_hard && length > self.best.input.len() / 100 + 50)
-            || self.arena.judge.objection(&input)?.is_some()
-        {
-            return Ok(false);
-        }
-        self.tries += 1;
-        (self.watcher)(Progress::Shrinking { bytes: self.best.input.len(), tries: self.tries });
-        match pass.tester.test(&[Sample::of_text(input)], Care::default())?.1 {
-            Some(Trouble::Fails(evidence))
-                if evidence.outcome.verdict() == self.best.outcome.verdict() =>
-            {
-                if purpose == Purpose::Candidate {
-                    (self.best, pass.gained) = (*evidence, (Instant::now(), self.tries));
-                }
-                Ok(true)
-            }
-            Some(Trouble::TooHard) => {
-                pass.too_hard = pass.too_hard.min(length);
-                Ok(false)
-            }
-            _ => Ok(false),
-        }
     }
 
     /// Makes ordinary runs of `best`, at most `most`. Says whether one failed, and notes if one passed.
