@@ -101,7 +101,7 @@ impl Tribunal {
         let location = problem::locate(Some(path.as_ref()), None)?;
         let mut loaded =
             location.load(&Overrides::default(), &self.toolbox.cache.unpack_folder())?;
-        judge::prepare(&self.toolbox, &mut loaded)?;
+        judge::prepare(&self.toolbox, &mut loaded, false)?;
         Ok(Problem { location, loaded })
     }
 
@@ -118,7 +118,7 @@ impl Tribunal {
         }
         let judge = Judge::new(&self.toolbox, loaded);
         let entrant =
-            |path: &Path| Entrant::new(&judge, suite::solution_at(loaded, path), Manner::default());
+            |path: &Path| Entrant::new(&judge, loaded.submission(path), Manner::default());
         let entrants =
             solutions.iter().map(|path| entrant(path.as_ref())).collect::<Result<Vec<_>, _>>()?;
         let judged = suite::run(&judge, &entrants, &loaded.cases, &Plan::default(), &())?;
@@ -136,7 +136,7 @@ impl Tribunal {
         let subject = stress::Subject {
             toolbox: &self.toolbox,
             problem: &problem.loaded,
-            solution: &suite::solution_at(&problem.loaded, solution.as_ref()),
+            solution: &problem.loaded.submission(solution.as_ref()),
             manner: Manner::default(),
             watcher: &|_| {},
         };

@@ -240,7 +240,7 @@ impl SolutionArgs {
     }
 
     fn file(&self, path: &Path, problem: &Problem) -> Solution {
-        let mut solution = crate::suite::solution_at(problem, path);
+        let mut solution = problem.submission(path);
         solution.source.language = self.lang.clone().or(solution.source.language);
         solution
     }

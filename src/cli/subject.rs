@@ -61,7 +61,7 @@ pub fn prepare(
         terminal.status("building the package's tests");
     }
     if lacks_limit || wants_cases {
-        judge::prepare(toolbox, problem)?;
+        judge::prepare(toolbox, problem, false)?;
     }
     problem.warnings.iter().for_each(|warning| terminal.warn(warning));
     Ok(())

@@ -11,6 +11,7 @@ pub mod package;
 mod recipe;
 mod role;
 pub mod scoring;
+mod submission;
 
 pub use case::*;
 pub use expect::*;

@@ -1,12 +1,13 @@
 //! What `judge` makes of its results: doubts about the cases, and the exit code.
 
-use super::{Judged, map_in_parallel};
+use super::Judged;
 use crate::diagnostic::{Diagnostic, Fault, Result};
 use crate::judge::Judge;
 use crate::problem::{Case, Data};
 use crate::results::{Finding, Report, SolutionResult};
 use crate::text;
 use crate::verdict::Verdict;
+use crate::workers::map_in_parallel;
 
 const MOST_WARNINGS: usize = 5;
 

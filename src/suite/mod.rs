@@ -6,16 +6,16 @@ mod gate;
 
 use std::sync::{Arc, Mutex, PoisonError};
 
-use crate::diagnostic::Result;
+use crate::diagnostic::{Diagnostic, Result};
 use crate::judge::{self, Judge, Manner};
 use crate::problem::{Case, Expectation, Solution};
-use crate::process::RunLimits;
+use crate::process::{Breach, RunLimits};
 use crate::program::{Built, Program, Recipe};
 use crate::results::{CaseResult, Finding, LimitsUsed, SolutionResult};
 use crate::text;
 use crate::units::millis;
 use crate::verdict::Verdict;
-pub use crate::workers::{in_parallel, map_in_parallel};
+use crate::workers::{in_parallel, map_in_parallel};
 use board::Board;
 pub use doubts::report;
 use gate::Gate;
@@ -205,7 +205,7 @@ fn attempt(
     if let Some(usage) =
         outcome.usage.as_mut().filter(|usage| plan.overrun.is_some() && usage.cpu > limits.cpu)
     {
-        usage.breach = Some(crate::process::Breach::Cpu);
+        usage.breach = Some(Breach::Cpu);
         outcome.ruling = judge::Ruling::new(Verdict::TimeLimit, Some(usage.describe(&limits)));
     }
     Ok(outcome.result(program, &trial))
@@ -235,13 +235,8 @@ fn conclude(
         (result.verdict, result.ok) = (Verdict::CompileError, expects_compile_error(expect));
         (result.message, result.hint) = (Some(error.message), error.hint);
     } else {
-        let warning = |text| {
-            Finding::new(
-                &judge.problem.id,
-                0,
-                crate::diagnostic::Diagnostic::usage(format!("{name}: {text}")),
-            )
-        };
+        let warning =
+            |text| Finding::new(&judge.problem.id, 0, Diagnostic::usage(format!("{name}: {text}")));
         judged.findings.extend(assessment.warnings.into_iter().map(warning));
     }
     judged.results.push(SolutionResult { cases, ..result });
@@ -250,24 +245,4 @@ fn conclude(
 
 fn expects_compile_error(expect: &Expectation) -> bool {
     expect.verdicts.contains(&Verdict::CompileError)
-}
-
-/// The file at `path` as a solution that should be accepted, built as the problem's own are.
-pub fn solution_at(problem: &crate::problem::Problem, path: &std::path::Path) -> Solution {
-    let absolute = std::path::absolute(path).unwrap_or_else(|_| path.to_owned());
-    let known = problem.solutions.iter().find(|solution| solution.source.path() == Some(&absolute));
-    let source = known.map_or_else(
-        || crate::program::Source {
-            setting: problem.solution_setting.clone(),
-            ..crate::program::Source::at(&absolute)
-        },
-        |known| known.source.clone(),
-    );
-    let inside =
-        absolute.strip_prefix(&problem.root).ok().filter(|inside| !inside.starts_with(".."));
-    Solution {
-        name: text::escape(inside.unwrap_or(path).as_os_str().as_encoded_bytes()),
-        source,
-        expect: Expectation::accepted(),
-    }
 }

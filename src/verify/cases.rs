@@ -10,9 +10,9 @@ use crate::diagnostic::{Diagnostic, Result};
 use crate::judge::Judge;
 use crate::problem::{Case, Data, Problem};
 use crate::results::{Finding, SolutionResult};
-use crate::suite::map_in_parallel;
 use crate::text::{self, show_path};
 use crate::verdict::Verdict;
+use crate::workers::map_in_parallel;
 
 /// A finding in the file of `data`, unless the diagnostic has a place of its own.
 fn finding_in(problem: &Problem, data: &Data, exit_code: u8, diagnostic: Diagnostic) -> Finding {

@@ -5,7 +5,7 @@ use crate::diagnostic::{Diagnostic, Fault, Result};
 use crate::judge::{Judge, Manner, show_source};
 use crate::program::Toolbox;
 use crate::results::Finding;
-use crate::suite::in_parallel;
+use crate::workers::in_parallel;
 
 pub struct Job<'a> {
     pub toolbox: &'a Toolbox,

@@ -62,7 +62,7 @@ fn check(
     if problem.timing.is_some_and(|timing| timing.inferred) || !problem.unbuilt.is_empty() {
         job.build_all(&Judge::new(job.toolbox, &problem))?;
     }
-    let prepared = judge::prepare(job.toolbox, &mut problem);
+    let prepared = judge::prepare(job.toolbox, &mut problem, job.options.afresh);
     let (id, limits) = (&problem.id, problem.limits);
     part.findings.extend(problem.warnings.iter().map(|it| Finding::new(id, 0, it.clone())));
     prepared?;

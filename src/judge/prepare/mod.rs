@@ -8,9 +8,9 @@ use crate::problem::Problem;
 use crate::program::Toolbox;
 
 /// Makes the cases that are not stored, and finds a time limit that is not stated. All of it is
-/// cached.
-pub fn prepare(toolbox: &Toolbox, problem: &mut Problem) -> Result<()> {
+/// cached; `retime` measures the limit again all the same.
+pub fn prepare(toolbox: &Toolbox, problem: &mut Problem, retime: bool) -> Result<()> {
     super::generate::add_cases(toolbox, problem)?;
     unbuilt::build(toolbox, problem)?;
-    time::infer(toolbox, problem)
+    time::infer(toolbox, problem, retime)
 }

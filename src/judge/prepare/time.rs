@@ -34,7 +34,7 @@ struct Measure {
     time_factor: f64,
 }
 
-pub fn infer(toolbox: &Toolbox, problem: &mut Problem) -> Result<()> {
+pub fn infer(toolbox: &Toolbox, problem: &mut Problem, retime: bool) -> Result<()> {
     let timing = problem.timing.filter(|timing| timing.inferred && !problem.cases.is_empty());
     let Some(timing) = timing else { return Ok(()) };
     let judge = Judge::new(toolbox, problem);
@@ -49,7 +49,7 @@ pub fn infer(toolbox: &Toolbox, problem: &mut Problem) -> Result<()> {
     let key = Key::of("slowest").parts(bounders.iter().map(|b| shape(b).finish())).parts(&contents);
     let key = key.parts(roles.iter().map(Recipe::key)).value(&problem.limits).finish();
     let known = toolbox.cache.read(TIMES, key).and_then(|bytes| (*bytes).try_into().ok());
-    if let Some(micros) = known.map(u64::from_le_bytes) {
+    if let Some(micros) = known.filter(|_| !retime).map(u64::from_le_bytes) {
         problem.limits.time = timing.limit_for(Duration::from_micros(micros));
         return Ok(());
     }

@@ -148,6 +148,29 @@ fn a_time_limit_is_inferred_from_the_slowest_accepted_submission() {
 }
 
 #[test]
+fn an_inferred_time_limit_is_kept_until_the_cache_is_passed_over() {
+    if !installed(&["python3"]) {
+        return;
+    }
+    let scene = package("", &["secret/1"]);
+    let busy = scene.outside("busy");
+    let slow = format!(
+        "import os, time\nwhile os.path.exists({busy:?}) and time.process_time() < 0.9: pass\nprint(2)\n"
+    );
+    scene.write("submissions/accepted/slow.py", slow);
+    let limit = |flags: &str| {
+        let ran = scene.json(&format!("verify --sandbox none {flags}")).exits(0);
+        result_of(&ran, "double.sh")["limits"]["time_ms"].as_f64().unwrap()
+    };
+    std::fs::write(&busy, "").unwrap();
+    assert_eq!(limit(""), 5000.0);
+    std::fs::remove_file(&busy).unwrap();
+    assert_eq!(limit(""), 5000.0);
+    let anew = limit("--no-cache");
+    assert!(anew < 5000.0 && limit("") == anew, "{anew}");
+}
+
+#[test]
 fn a_search_and_a_profile_keep_to_the_inferred_time_limit() {
     let scene = package("", &["secret/1"]);
     scene.write("endless.sh", super::ENDLESS);

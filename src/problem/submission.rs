@@ -1,0 +1,25 @@
+//! A file that is handed in to be judged, and may or may not be among the problem's own solutions.
+
+use std::path::Path;
+
+use super::{Expectation, Problem, Solution};
+use crate::program::Source;
+use crate::text;
+
+impl Problem {
+    /// The file at `path` as a solution that should be accepted, built as the problem's own are.
+    pub fn submission(&self, path: &Path) -> Solution {
+        let absolute = std::path::absolute(path).unwrap_or_else(|_| path.to_owned());
+        let known = self.solutions.iter().find(|it| it.source.path() == Some(&absolute));
+        let source = known.map_or_else(
+            || Source { setting: self.solution_setting.clone(), ..Source::at(&absolute) },
+            |known| known.source.clone(),
+        );
+        let inside = absolute.strip_prefix(&self.root).ok().filter(|it| !it.starts_with(".."));
+        Solution {
+            name: text::escape(inside.unwrap_or(path).as_os_str().as_encoded_bytes()),
+            source,
+            expect: Expectation::accepted(),
+        }
+    }
+}
