@@ -31,7 +31,10 @@ pub fn run(args: &Args, terminal: &Terminal) -> Result<u8> {
     outputs::claim(args.json.as_deref().as_slice(), terminal)?;
     let unpack_folder = Cache::open(None)?.unpack_folder();
     let (mut listing, mut code) = (Listing::default(), 0);
-    for location in find(args.dir.as_deref(), &unpack_folder)? {
+    let found = find(args.dir.as_deref(), &unpack_folder)?;
+    let unused = problem::unused_cases(args.dir.as_deref().unwrap_or(Path::new(".")), &found);
+    unused.iter().for_each(|warning| terminal.warn(warning));
+    for location in found {
         if crate::process::interrupted() {
             return Err(Diagnostic::interrupted());
         }

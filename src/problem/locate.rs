@@ -1,6 +1,8 @@
-//! Which problem is meant, and which problems are below a folder.
+//! Which problem is meant.
 
-use std::collections::HashMap;
+mod discover;
+mod unused;
+
 use std::fs;
 use std::path::{Component, Path, PathBuf};
 
@@ -8,6 +10,8 @@ use super::native::{self, layout};
 use super::{Overrides, Problem, package};
 use crate::diagnostic::{Diagnostic, Result, suggest};
 use crate::text::{self, show_path};
+pub use discover::discover;
+pub use unused::unused_cases;
 
 /// A problem that has been found and not yet read.
 #[derive(Debug, Clone, PartialEq, Eq)]
@@ -21,15 +25,15 @@ pub struct Location {
 #[derive(Debug, Clone, PartialEq, Eq)]
 enum Kind {
     Spec(PathBuf),
-    Package,
+    /// Its folder, its archive, or the file that says which format is meant.
+    Package(PathBuf),
     /// A folder with no spec.
     Plain,
 }
 
 impl Location {
     fn new(path: PathBuf, kind: Kind) -> Self {
-        let is_archive = kind == Kind::Package && path.is_file();
-        let name = if is_archive { path.file_stem() } else { path.file_name() };
+        let name = if path.is_file() { path.file_stem() } else { path.file_name() };
         let id = name.map_or_else(|| "problem".to_owned(), |it| text::name(Path::new(it)));
         Self { id, path, kind }
     }
@@ -38,7 +42,7 @@ impl Location {
     fn described(folder: &Path) -> Option<Self> {
         let kind = match layout::spec_in(folder) {
             Some(spec) => Kind::Spec(spec),
-            None if package::detect(folder) => Kind::Package,
+            None if package::detect(folder) => Kind::Package(folder.to_owned()),
             None => return None,
         };
         Some(Self::new(folder.to_owned(), kind))
@@ -62,8 +66,8 @@ impl Location {
         let mut problem = match &self.kind {
             Kind::Spec(spec) => native::load(&self.path, Some(spec), overrides)?,
             Kind::Plain => native::load(&self.path, None, overrides)?,
-            Kind::Package => {
-                let mut problem = package::load(&self.path, unpack_dir)?;
+            Kind::Package(path) => {
+                let mut problem = package::load(path, unpack_dir)?;
                 native::override_package(&mut problem, overrides)?;
                 problem
             }
@@ -163,77 +167,10 @@ fn of_file(file: PathBuf) -> Location {
     let folder = file.parent().unwrap_or(&file).to_owned();
     let describes_folder = layout::is_yaml(&file) || file.ends_with("problem.xml");
     match package::detect(&file) {
-        true if describes_folder => Location::new(folder, Kind::Package),
-        true => Location::new(file, Kind::Package),
+        true if describes_folder => Location::new(folder, Kind::Package(file)),
+        true => Location::new(file.clone(), Kind::Package(file)),
         false => Location::new(folder, Kind::Spec(file)),
     }
-}
-
-/// Every problem and package in or below `folder`, in natural order of their paths.
-pub fn discover(folder: &Path) -> Result<Vec<Location>> {
-    let top = absolute(folder)?;
-    if top.is_file() {
-        return named(&top).map(|location| vec![location]);
-    }
-    let mut found: Vec<Location> = Vec::new();
-    let mut walk = walkdir::WalkDir::new(&top).follow_links(true).into_iter();
-    let mut links = std::collections::HashSet::new();
-    while let Some(entry) = walk.next() {
-        let entry = match entry {
-            Ok(entry) => entry,
-            // A link that leads nowhere, or in a circle, holds no further problem.
-            Err(error) if error.depth() > 0 && error.path().is_none_or(Path::is_symlink) => {
-                continue;
-            }
-            Err(error) => return Err(layout::walk_error(error, &top)),
-        };
-        let path = entry.path();
-        if !entry.file_type().is_dir() {
-            let archive = path.extension().is_some_and(|it| it == "zip" || it == "kpp");
-            // An archive beside its unpacked folder is the same problem.
-            if archive && package::detect(path) && !package::detect(&path.with_extension("")) {
-                found.push(Location::new(entry.into_path(), Kind::Package));
-            }
-            continue;
-        }
-        let seen = entry.path_is_symlink() && !links.insert(fs::canonicalize(path).ok());
-        if seen || entry.depth() > 0 && layout::holds_no_problems(path) {
-            walk.skip_current_dir();
-        } else if let Some(location) = Location::described(path) {
-            // A folder that holds problems, such as a contest's, is none itself.
-            found.pop_if(|above| above.kind == Kind::Plain && path.starts_with(&above.path));
-            found.push(location);
-            walk.skip_current_dir();
-        } else if found.last().is_none_or(|above| !path.starts_with(&above.path)) {
-            found.extend(without_spec(path));
-        }
-    }
-    let shown = |it: &Location| text::name(it.path.strip_prefix(&top).unwrap_or(&it.path));
-    let mut found: Vec<_> = found.into_iter().map(|it| (shown(&it), it)).collect();
-    found.sort_by(|a, b| text::natural_order(&a.0, &b.0));
-    Ok(with_distinct_ids(found))
-}
-
-/// A folder with no spec is a problem where its place or its solutions say that it is meant as one.
-fn without_spec(folder: &Path) -> Option<Location> {
-    let listed = folder.parent().is_some_and(|parent| parent.ends_with(layout::PROBLEMS));
-    let meant = listed || folder.join(layout::SOLUTIONS).is_dir();
-    (meant && native::has_cases(folder)).then(|| Location::new(folder.to_owned(), Kind::Plain))
-}
-
-/// Problems whose folders have the same name go by their paths.
-fn with_distinct_ids(found: Vec<(String, Location)>) -> Vec<Location> {
-    let mut uses: HashMap<String, usize> = HashMap::new();
-    for (_, location) in &found {
-        *uses.entry(location.id.clone()).or_default() += 1;
-    }
-    let rename = |(path, location): (String, Location)| match uses[&location.id] {
-        1 => location,
-        _ => {
-            Location { id: path.strip_prefix("problems/").unwrap_or(&path).to_owned(), ..location }
-        }
-    };
-    found.into_iter().map(rename).collect()
 }
 
 /// The nearest folder at or above `from` that has a `tribunal.yaml` or a `problems/` in use.

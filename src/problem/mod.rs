@@ -15,7 +15,7 @@ pub mod scoring;
 pub use case::*;
 pub use expect::*;
 pub use limits::*;
-pub use locate::{Location, discover, locate, workspace_root};
+pub use locate::{Location, discover, locate, unused_cases, workspace_root};
 pub use model::*;
 pub use native::{Overrides, SPEC_SCHEMA, layout};
 pub use recipe::Recipe;

@@ -22,9 +22,9 @@ use std::path::PathBuf;
 
 use crate::cache::Key;
 use crate::diagnostic::Result;
-use crate::problem::Overrides;
+use crate::problem::{Overrides, unused_cases};
 use crate::program::Toolbox;
-use crate::results::{Report, Shard};
+use crate::results::{Finding, Report, Shard};
 use crate::suite::{Observer, in_parallel};
 pub use baseline::Baseline;
 use job::Job;
@@ -90,6 +90,10 @@ pub fn run(toolbox: &Toolbox, options: &Options, watcher: &dyn Watcher) -> Resul
     drop(turns);
     let speaks_for_all =
         options.problems.is_empty() && options.shard.is_none_or(|it| it.index == 1);
+    if speaks_for_all {
+        let unused = unused_cases(".".as_ref(), targets.iter().map(|target| &target.location));
+        whole.findings.extend(unused.into_iter().map(|warning| Finding::new("", 0, warning)));
+    }
     if let Some(baseline) = options.baseline.as_ref().filter(|_| speaks_for_all) {
         let gone = Report { changes: Some(baseline.removed_problems(&ids)), ..outcome::empty("") };
         watcher.verified(&gone);

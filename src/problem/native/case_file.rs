@@ -3,6 +3,7 @@
 use std::collections::HashSet;
 use std::path::{Path, PathBuf};
 
+use super::layout;
 use crate::diagnostic::Result;
 use crate::notation::{Notation, Type, Value};
 use crate::problem::{Case, Data, Problem};
@@ -12,7 +13,8 @@ use crate::yaml::{self, Document, Node};
 /// YAML that other tools, or Tribunal itself, keep among cases.
 const SETTINGS: [&str; 5] = ["spec", "tribunal", "problem", "testdata", "test_group"];
 
-/// Whether a YAML file is meant as cases. In a `mixed` folder it has to look the part.
+/// Whether a file is YAML that is meant as cases. In a `mixed` folder, or under a name that
+/// settings go by, it has to look the part.
 pub fn is_one(path: &Path, mixed: bool) -> bool {
     let looks_the_part = |text: String| {
         let code = |line: &&str| !line.is_empty() && !line.starts_with('#') && *line != "---";
@@ -20,8 +22,10 @@ pub fn is_one(path: &Path, mixed: bool) -> bool {
         first.is_some_and(|line| line.starts_with(['-', '[']))
             && ["input:", "input\":"].iter().any(|key| text.contains(key))
     };
-    !path.file_stem().is_some_and(|stem| SETTINGS.iter().any(|name| stem == *name))
-        && (!mixed || text::read_text(path, yaml::LARGEST_FILE).is_ok_and(looks_the_part))
+    let doubtful =
+        || mixed || path.file_stem().is_some_and(|stem| SETTINGS.iter().any(|name| stem == *name));
+    layout::is_yaml(path)
+        && (!doubtful() || text::read_text(path, yaml::LARGEST_FILE).is_ok_and(looks_the_part))
 }
 
 /// Where the double quotes around a value belong to the case, not to YAML.

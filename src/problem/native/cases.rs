@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 
 use super::case_file::{self, Quoting};
 use super::layout::{self, CASES, FOUND, PROBLEMS};
-use super::listing::{Listing, slot_of};
+use super::listing::{Listing, is_answer, slot_of};
 use crate::diagnostic::{Diagnostic, Result};
 use crate::problem::Problem;
 use crate::text::show_path;
@@ -33,15 +33,19 @@ pub fn has_cases(root: &Path) -> bool {
 
 /// Whether it has a list of cases, or a pair with both its files.
 pub fn has_answers(root: &Path) -> bool {
-    let has_input = |path: &Path| ["in", "IN"].iter().any(|it| path.with_extension(it).exists());
-    has_file(root, |path| slot_of(path) > Some(0) && has_input(path))
+    has_file(root, is_answer)
+}
+
+/// Whether a file is an input or a list of cases, or a folder has one at any depth.
+pub fn holds_cases(path: &Path) -> bool {
+    let counts = |file: &Path| slot_of(file) == Some(0) || case_file::is_one(file, true);
+    if path.is_dir() { layout::any_file(path, usize::MAX, counts) } else { counts(path) }
 }
 
 /// Stops at the first list of cases, or the first other file that `counts`.
 fn has_file(root: &Path, counts: impl Fn(&Path) -> bool) -> bool {
     let within = |folder: &Path, depth, mixed| {
-        let is_list = |path: &Path| layout::is_yaml(path) && case_file::is_one(path, mixed);
-        layout::any_file(folder, depth, |path| counts(path) || is_list(path))
+        layout::any_file(folder, depth, |path| counts(path) || case_file::is_one(path, mixed))
     };
     let (folders, _) = usual_folders(root, layout::workspace_of(root));
     folders.iter().any(|folder| within(folder, usize::MAX, false))
@@ -50,7 +54,7 @@ fn has_file(root: &Path, counts: impl Fn(&Path) -> bool) -> bool {
 }
 
 /// The folders that may have a problem's cases, besides its own, and where new ones belong.
-fn usual_folders(root: &Path, workspace: Option<&Path>) -> (Vec<PathBuf>, PathBuf) {
+pub fn usual_folders(root: &Path, workspace: Option<&Path>) -> (Vec<PathBuf>, PathBuf) {
     let mut folders = Vec::new();
     let mut home = root.to_owned();
     if let Some(workspace) = workspace.filter(|&workspace| workspace != root) {
@@ -79,26 +83,7 @@ fn search(root: &Path, workspace: Option<&Path>) -> Result<Listing> {
     for folder in folders.iter().filter(|folder| folder.is_dir()) {
         let mut listing = Listing::of(folder, usize::MAX, false)?;
         if !listing.is_empty() {
-            let has_inputs = |other: &&PathBuf| {
-                other.is_dir()
-                    && layout::any_file(other, usize::MAX, |path| slot_of(path) == Some(0))
-            };
-            for other in folders
-                .iter()
-                .skip_while(|other| *other != folder)
-                .filter(|other| *other != folder)
-                .filter(has_inputs)
-            {
-                let (other, folder) = (show_path(other), show_path(folder));
-                let warning = Diagnostic::usage(format!(
-                    "the cases in {other} are not used, since there are cases in {folder}"
-                ));
-                listing
-                    .warnings
-                    .push(warning.with_help(
-                        "move them there, or name one folder with `cases:` in the spec",
-                    ));
-            }
+            listing.warnings.extend(passed_over(root, &folders, folder));
             return Ok(listing);
         }
         listing.into_cases(Quoting::default(), &mut noticed)?;
@@ -113,4 +98,25 @@ fn search(root: &Path, workspace: Option<&Path>) -> Result<Listing> {
     }
     listing.warnings.append(&mut noticed);
     Ok(listing)
+}
+
+/// A warning for each other place that has cases too.
+fn passed_over(root: &Path, folders: &[PathBuf], chosen: &Path) -> Vec<Diagnostic> {
+    let later = folders.iter().skip_while(|other| *other != chosen).filter(|it| *it != chosen);
+    let mut others: Vec<_> = later
+        .filter(|other| holds_cases(other))
+        .map(|it| format!("in {}", show_path(it)))
+        .collect();
+    // An input alone is often just something to try a program on by hand.
+    if layout::any_file(root, 1, |path| is_answer(path) || case_file::is_one(path, true)) {
+        others.push("in the problem's own folder".to_owned());
+    }
+    let warning = |place| {
+        let chosen = show_path(chosen);
+        Diagnostic::usage(format!(
+            "the cases {place} are not used, since there are cases in {chosen}"
+        ))
+        .with_help("move them there, or name one folder with `cases:` in the spec")
+    };
+    others.into_iter().map(warning).collect()
 }

@@ -75,7 +75,7 @@ impl Listing {
                 layout::require_file(&path, kind)?;
                 return self.add_to_pair(&path, slot);
             }
-            if layout::is_yaml(&path) && case_file::is_one(&path, mixed) {
+            if case_file::is_one(&path, mixed) {
                 layout::require_file(&path, kind)?;
                 self.lists.push((self.name_of(&path.with_extension("")), path));
             } else if path.extension().is_some_and(|it| it == "txt")
@@ -149,6 +149,12 @@ pub fn slot_of(path: &Path) -> Option<usize> {
     ["in", "ans", "out"].iter().position(|known| extension.eq_ignore_ascii_case(known))
 }
 
+/// Whether a file is an answer with its input beside it.
+pub fn is_answer(path: &Path) -> bool {
+    let has_input = || ["in", "IN"].iter().any(|it| path.with_extension(it).exists());
+    slot_of(path) > Some(0) && has_input() && !is_compiled(path)
+}
+
 fn is_sample(name: &str) -> bool {
     let starts = |part: &[u8]| part.get(..6).is_some_and(|it| it.eq_ignore_ascii_case(b"sample"));
     name.as_bytes().split(|&byte| byte == b'/').any(starts)
@@ -163,8 +169,7 @@ fn pairs_to_cases(pairs: HashMap<String, Pair>, warnings: &mut Vec<Diagnostic>) 
     let (mut orphans, mut rivals) = (Vec::new(), Vec::new());
     for (name, pair) in pairs {
         let [input, ans, out] = [0, 1, 2].map(|slot| pair.path(slot));
-        // A compiler's `a.out` is no answer, even beside an `a.in`.
-        let out = out.filter(|out| !out.ends_with("a.out") || !is_executable(out));
+        let out = out.filter(|out| !is_compiled(out));
         let Some(input) = input else {
             orphans.extend(ans.or(out));
             continue;
@@ -183,11 +188,14 @@ fn pairs_to_cases(pairs: HashMap<String, Pair>, warnings: &mut Vec<Diagnostic>) 
     cases
 }
 
-fn is_executable(path: &Path) -> bool {
+/// A compiler's `a.out` is no answer, even beside an `a.in`.
+fn is_compiled(path: &Path) -> bool {
     let mut magic = [0; 4];
-    fs::File::open(path)
-        .and_then(|mut file| std::io::Read::read_exact(&mut file, &mut magic))
-        .is_ok()
+    path.ends_with("a.out")
+        && path.is_file()
+        && fs::File::open(path)
+            .and_then(|mut file| std::io::Read::read_exact(&mut file, &mut magic))
+            .is_ok()
         && matches!(&magic, b"\x7fELF" | b"\xCF\xFA\xED\xFE" | b"\xCA\xFE\xBA\xBE")
 }
 

@@ -9,14 +9,14 @@ mod shape;
 mod solutions;
 mod spec;
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use super::scoring::Scoring;
 use super::{Problem, Recipe};
 use crate::diagnostic::Result;
 use crate::yaml::{Document, Fields};
 pub(super) use case_file::read_name as read_case_name;
-pub(super) use cases::{has_answers, has_cases};
+pub(super) use cases::{has_answers, has_cases, holds_cases, usual_folders};
 pub use overrides::Overrides;
 pub use spec::SPEC_SCHEMA;
 
@@ -46,6 +46,12 @@ pub(super) fn load(root: &Path, spec: Option<&Path>, overrides: &Overrides) -> R
         problem.scoring = Scoring::read(groups, &names)?;
     }
     Ok(problem)
+}
+
+/// The folder of cases that a spec names, if it can be read.
+pub(super) fn stated_cases(root: &Path, spec: &Path) -> Option<PathBuf> {
+    let document = Document::read(spec).ok()?;
+    spec::cases_folder(&document.root().open_fields().ok()?, root).ok()?
 }
 
 /// Applies the flags to a problem that came from a package.

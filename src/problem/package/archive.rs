@@ -45,6 +45,12 @@ pub fn unpack(archive: &Path, below: &Path) -> Result<PathBuf> {
     }
 }
 
+/// Whether the name of some entry `counts`. Nothing is unpacked.
+pub fn has_entry(archive: &Path, counts: impl Fn(&str) -> bool) -> io::Result<bool> {
+    let zip = ZipArchive::new(BufReader::new(File::open(archive)?))?;
+    Ok(zip.file_names().flatten().any(|name| counts(&name.replace('\\', "/"))))
+}
+
 fn extract(file: File, into: &Path, room: u64) -> io::Result<()> {
     let mut zip = ZipArchive::new(BufReader::new(file))?;
     if zip.len() > MOST_ENTRIES {

@@ -22,24 +22,27 @@ pub fn detect(path: &Path) -> bool {
     if path.is_dir() { holds_package(path) } else { is_archive(path) || is_description(path) }
 }
 
-/// Loads the package at `path`. An archive is unpacked below `unpack_dir`.
+/// Whether a file that nobody has named is an archive to load. One that cannot be read is, so
+/// that loading reports why.
+pub fn may_be_packed_in(file: &Path) -> bool {
+    let is_sign = |name: &str| {
+        [ICPC_FILE, POLYGON_FILE].iter().any(|sign| Path::new(name).ends_with(sign))
+            || name.contains("data/secret/")
+    };
+    is_archive(file) && archive::has_entry(file, is_sign).unwrap_or(true)
+}
+
+/// Loads the package at the absolute `path`. An archive is unpacked below `unpack_dir`.
 pub fn load(path: &Path, unpack_dir: &Path) -> Result<Problem> {
-    let path = std::path::absolute(path).map_err(|error| Diagnostic::file("read", path, &error))?;
-    let packed = is_archive(&path);
-    let root = if packed {
-        root_in(archive::unpack(&path, unpack_dir)?, &path)?
-    } else if is_description(&path) {
-        path.parent().unwrap_or(&path).to_owned()
+    let root = if is_archive(path) {
+        root_in(archive::unpack(path, unpack_dir)?, path)?
+    } else if is_description(path) {
+        path.parent().unwrap_or(path).to_owned()
     } else {
-        path.clone()
+        path.to_owned()
     };
     let mut folder = Folder::open(&root)?;
-    let name = if packed { path.file_stem() } else { folder.root().file_name() };
-    let mut problem = Problem {
-        id: name.unwrap_or_default().to_string_lossy().into_owned(),
-        root: folder.root().to_owned(),
-        ..Problem::default()
-    };
+    let mut problem = Problem { root: folder.root().to_owned(), ..Problem::default() };
     if path.ends_with(POLYGON_FILE) || (folder.has(POLYGON_FILE) && !folder.has(ICPC_FILE)) {
         polygon::load(&mut folder, &mut problem)?;
     } else {

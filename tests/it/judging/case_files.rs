@@ -200,3 +200,11 @@ fn a_missing_answer_comes_from_the_reference_or_is_unchecked() {
     scene.script("upper", "#!/bin/sh\ncat\n");
     cat(&scene).exits(0).case_verdicts(&["AC"]);
 }
+
+#[test]
+fn a_list_of_cases_may_have_a_name_that_settings_go_by() {
+    let scene = Scene::new();
+    scene.write("cases/testdata.yaml", "- {input: 1, output: 1}");
+    scene.write("cases/test_group.yaml", "max_score: 30");
+    assert_eq!(names(&cat(&scene).exits(0)), ["testdata/1"]);
+}

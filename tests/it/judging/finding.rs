@@ -129,3 +129,46 @@ fn a_program_that_cannot_start_says_why() {
         assert_ne!(scene.run(&format!("judge {program}")).says(cause).code, Some(0));
     }
 }
+
+#[test]
+fn cases_that_belong_to_no_problem_are_named() {
+    let scene = workspace();
+    scene.write("problems/round/a/spec.yaml", "cases: ../../../cases/shared/a");
+    scene.write("problems/round/b/spec.yaml", "").write("problems/linked/spec.yaml", "");
+    for folder in ["shared/a", "round/b", "elsewhere"] {
+        scene.write(format!("cases/{folder}/1.in"), "1");
+    }
+    std::os::unix::fs::symlink("elsewhere", scene.path("cases/linked")).unwrap();
+    scene.write("cases/README.md", "").write("cases/notes/a.txt", "");
+    scene.run("list").exits(0).never_says("warning");
+
+    scene.write("cases/twoo/1.in", "1").write("cases/round/c/a.yaml", "- input: 1");
+    scene.write("cases/loose.yaml", "- input: 1");
+    for command in ["list", "verify"] {
+        let ran = scene.run(command).exits(0).says("move them to cases/two/");
+        ["twoo", "round/c", "loose.yaml"]
+            .iter()
+            .fold(ran, |ran, path| ran.says(&format!("no problem uses the cases in cases/{path}")));
+    }
+    scene.run("verify one").exits(0).never_says("no problem uses");
+}
+
+#[test]
+fn cases_in_a_second_place_are_named() {
+    let scene = Scene::new();
+    scene.case("1", "1", "1").write("a.in", "1").write("a.out", b"\x7fELF");
+    cat(&scene).exits(0).never_says("warning");
+    scene.write("tests/more.yaml", "- input: 1").write("2.in", "1").write("2.out", "1");
+    cat(&scene).says("the cases in tests are not used").says("own folder are not used");
+}
+
+#[test]
+fn a_contests_folder_is_no_problem_but_those_in_it_are() {
+    let scene = Scene::new();
+    for id in ["bare/a", "bare/b", "mixed/c", "mixed/d", "mixed/e"] {
+        scene.script(&format!("problems/{id}/solutions/echo"), ECHO);
+        scene.write(format!("cases/{id}/1.in"), "1");
+    }
+    scene.write("problems/mixed/d/spec.yaml", "");
+    assert_eq!(field(&scene.json("list").report()["problems"], "id"), ["a", "b", "c", "d", "e"]);
+}

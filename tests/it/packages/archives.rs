@@ -89,3 +89,17 @@ fn a_symlink_cannot_lead_out_or_round_in_circles() {
     symlink(".", scene.path("data/secret/again")).unwrap();
     scene.json("verify .").exits(2).says("without end");
 }
+
+#[test]
+fn a_search_for_problems_passes_over_other_archives() {
+    let scene = Scene::new();
+    for (archive, entry) in [("slides.zip", "talk/slides.tex"), ("TWICE.ZIP", "a/problem.yaml")] {
+        let mut zip = ZipWriter::new(File::create(scene.path(archive)).unwrap());
+        zip.start_file(entry, SimpleFileOptions::default()).unwrap();
+        zip.finish().unwrap();
+    }
+    scene.write("._TWICE.zip", "a resource fork");
+    scene.run("list").exits(0).says("TWICE").never_says("slides");
+    scene.run("verify slides.zip").exits(2).says("holds no package");
+    scene.write("cut.zip", "PK").run("list").exits(2).says("cannot unpack cut.zip");
+}

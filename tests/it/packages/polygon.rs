@@ -124,3 +124,9 @@ fn a_damaged_package_is_refused_with_its_place() {
     scene.write("problem.xml", scene.read("problem.xml").replacen("tests/%02d", "../%02d", 1));
     scene.json("verify").exits(2).says("outside the package");
 }
+
+#[test]
+fn of_two_formats_in_one_folder_the_named_one_is_read() {
+    let scene = polygon("", TESTS, &[MAIN]);
+    scene.write("problem.yaml", "").json("verify problem.xml").exits(0).case_verdicts(&["AC"; 3]);
+}
