@@ -1,5 +1,6 @@
 //! The answer to an input that has none stored: the reference's, cached.
 
+use std::sync::PoisonError;
 use std::time::Duration;
 
 use super::{Judge, Trial, run_limits, show_source};
@@ -12,7 +13,7 @@ use crate::text;
 use crate::units::Bytes;
 use crate::verdict::Verdict;
 
-const ANSWERS: &str = "answers";
+pub(super) const ANSWERS: &str = "answers";
 
 impl Judge<'_> {
     /// The program that gives missing answers, and its role. Nobody plays both sides of a dialogue.
@@ -23,10 +24,16 @@ impl Judge<'_> {
             .filter(|_| self.gives_answers())
     }
 
+    /// The reference, where a checker needs what the interactor writes after talking to it.
+    pub(super) fn dialogue_partner(&self) -> Option<&Source> {
+        self.problem.reference.as_ref().filter(|_| self.problem.checks_dialogues())
+    }
+
     /// Names all that missing answers depend on, besides their inputs.
     pub fn answer_key(&self) -> Result<Key> {
         let key = || {
-            let recipe = self.oracle().map(|(source, role)| {
+            let partner = self.dialogue_partner().map(|source| (source, "reference"));
+            let recipe = self.oracle().or(partner).map(|(source, role)| {
                 self.own_recipe(source).map_err(|error| {
                     error.context(format_args!("the {role} {}", show_source(source)))
                 })
@@ -61,13 +68,14 @@ impl Judge<'_> {
             .parts(&trial.setting.args)
             .finish();
         trial.answer = self.toolbox.cache.read(ANSWERS, key);
-        if trial.answer.is_none() {
-            trial.answer = self.ask(source, role, trial)?;
-            trial
-                .answer
-                .as_ref()
-                .map(|answer| self.toolbox.cache.write(ANSWERS, key, answer))
-                .transpose()?;
+        let too_hard = || self.too_hard.lock().unwrap_or_else(PoisonError::into_inner);
+        if trial.answer.is_some() || too_hard().contains(&key) {
+            return Ok(());
+        }
+        trial.answer = self.ask(source, role, trial)?;
+        match &trial.answer {
+            Some(answer) => drop(self.toolbox.cache.write(ANSWERS, key, answer)?),
+            None => drop(too_hard().insert(key)),
         }
         Ok(())
     }

@@ -11,7 +11,8 @@ mod play;
 mod prepare;
 mod validate;
 
-use std::sync::{Arc, OnceLock};
+use std::collections::HashSet;
+use std::sync::{Arc, Mutex, OnceLock};
 
 use crate::cache::Key;
 use crate::diagnostic::{Diagnostic, Fault, Result};
@@ -35,6 +36,8 @@ pub struct Judge<'a> {
     /// The problem's own programs that have been asked for.
     programs: Once<Source, Arc<Program>>,
     answer_key: OnceLock<Result<Key>>,
+    /// The answers that the brute force has run out of time or memory on.
+    too_hard: Mutex<HashSet<Key>>,
 }
 
 /// How a solution is to be built.
@@ -59,7 +62,13 @@ pub struct Trial<'a> {
 
 impl<'a> Judge<'a> {
     pub fn new(toolbox: &'a Toolbox, problem: &'a Problem) -> Self {
-        Self { toolbox, problem, programs: Once::default(), answer_key: OnceLock::new() }
+        Self {
+            toolbox,
+            problem,
+            programs: Once::default(),
+            answer_key: OnceLock::new(),
+            too_hard: Mutex::default(),
+        }
     }
 
     /// Reads a solution, without building it.

@@ -5,7 +5,9 @@ use std::path::PathBuf;
 use std::sync::Arc;
 
 use super::scoring::Scoring;
-use super::{Case, CaseSetting, Expectation, Limits, Probe, Role, RoleLimits, Timing, Unbuilt};
+use super::{
+    Case, CaseSetting, Expectation, Limits, Probe, Protocol, Role, RoleLimits, Timing, Unbuilt,
+};
 use crate::cache::Key;
 use crate::diagnostic::Diagnostic;
 use crate::notation::{Function, Notation};
@@ -85,6 +87,12 @@ pub struct Problem {
 }
 
 impl Problem {
+    /// Whether the checker judges what the interactor writes. Only testlib's writes anything.
+    pub(crate) fn checks_dialogues(&self) -> bool {
+        let writes = |interactor: &Role| interactor.protocol == Protocol::Testlib;
+        self.checker.is_some() && self.interactor.as_ref().is_some_and(writes)
+    }
+
     pub(crate) fn setting_of<'a>(&'a self, case: &'a Case) -> &'a Arc<CaseSetting> {
         case.setting.as_ref().unwrap_or(&self.case_setting)
     }

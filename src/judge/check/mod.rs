@@ -37,8 +37,11 @@ impl Judge<'_> {
             return Ok(self.ask_checkers(trial, output, &Feedback::default())?.ruling);
         }
         let Some(answer) = &trial.answer else {
-            let mut ruling =
-                Ruling::new(Verdict::Unchecked, Some("the case has no answer".to_owned()));
+            let message = match self.oracle() {
+                Some(_) => "the case has no answer, and is beyond the brute force's limits",
+                None => "the case has no answer",
+            };
+            let mut ruling = Ruling::new(Verdict::Unchecked, Some(message.to_owned()));
             ruling
                 .hints
                 .push("add its .out file, or name a right solution with --reference".to_owned());

@@ -15,6 +15,7 @@ use super::table::{Side, Table};
 use super::transcript::Transcript;
 use crate::cache::Key;
 use crate::diagnostic::{Diagnostic, Result};
+use crate::judge::answer::ANSWERS;
 use crate::judge::check::{Call, Feedback};
 use crate::judge::{Judge, Outcome, Ruling, Trial, show_source};
 use crate::problem::{Protocol, Role};
@@ -25,7 +26,6 @@ use crate::verdict::Verdict;
 const FLUSH: &str = "both sides were waiting: flush the output after each line \
     (`std::endl`, `fflush(stdout)`, `print(..., flush=True)`), and read no more than the judge sends";
 const MOST_EXTRA_TIME: Duration = Duration::from_secs(10);
-const ANSWERS: &str = "answers";
 
 /// How both programs ended.
 struct Talk {
@@ -51,9 +51,7 @@ impl Judge<'_> {
         feedback: &mut Feedback,
     ) -> Result<Outcome> {
         let mut outcome = self.converse(interactor, program, trial, limits, feedback)?;
-        let leaves_a_file = interactor.protocol == Protocol::Testlib;
-        if outcome.verdict() == Verdict::Accepted && leaves_a_file && self.problem.checker.is_some()
-        {
+        if outcome.verdict() == Verdict::Accepted && self.problem.checks_dialogues() {
             let trial = Trial { answer: self.dialogue_answer(interactor, trial)?, ..trial.clone() };
             let ruling = self.ask_checkers(&trial, &outcome.output, feedback)?.ruling;
             outcome.ruling = Ruling { score: ruling.score.or(outcome.ruling.score), ..ruling };
@@ -63,10 +61,10 @@ impl Judge<'_> {
 
     /// The stored answer, else what the interactor writes after talking to the reference.
     fn dialogue_answer(&self, interactor: &Role, trial: &Trial<'_>) -> Result<Option<Blob>> {
-        let (None, Some(source)) = (&trial.answer, &self.problem.reference) else {
+        let (None, Some(source)) = (&trial.answer, self.dialogue_partner()) else {
             return Ok(trial.answer.clone());
         };
-        let programs = [self.own_recipe(source)?.key(), self.own_recipe(&interactor.source)?.key()];
+        let programs = [self.answer_key()?, self.own_recipe(&interactor.source)?.key()];
         let key = Key::of("dialogue").parts(programs).part(&*trial.input).finish();
         if let Some(answer) = self.toolbox.cache.read(ANSWERS, key) {
             return Ok(Some(answer));

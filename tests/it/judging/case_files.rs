@@ -208,3 +208,12 @@ fn a_list_of_cases_may_have_a_name_that_settings_go_by() {
     scene.write("cases/test_group.yaml", "max_score: 30");
     assert_eq!(names(&cat(&scene).exits(0)), ["testdata/1"]);
 }
+
+#[test]
+fn a_brute_force_answers_what_it_can() {
+    let scene = Scene::new();
+    scene.write("test/1.in", "1").write("test/2.in", "2");
+    scene.write("slow.sh", "read n; while [ $n = 2 ]; do :; done; echo $n");
+    scene.write("spec.yaml", "brute: slow.sh\nlimits: { time: 200ms }");
+    cat(&scene).exits(0).case_verdicts(&["AC", "UNCHECKED"]).says("beyond the brute force's");
+}

@@ -105,6 +105,16 @@ fn the_checker_judges_what_a_testlib_interactor_wrote() {
 }
 
 #[test]
+fn a_dialogues_result_is_not_kept_once_the_reference_has_changed() {
+    let scene = dialogue("testlib", 1);
+    scene.write("spec.yaml", "interactor: ask.sh\nchecker: check.sh\nreference: model.sh");
+    scene.write("ask.sh", r#"cat "$1"; read reply; echo $reply > "$2""#);
+    scene.write("check.sh", r#"cmp "$2" "$3""#).write("solutions/a.sh", DOUBLE);
+    scene.write("model.sh", DOUBLE).json("verify").exits(0);
+    scene.write("model.sh", WRONG).json("verify").exits(1).verdicts(&["AC", "WA"]);
+}
+
+#[test]
 fn a_dialogue_can_be_stressed() {
     let scene = dialogue("testlib", 0);
     scene.write("a.sh", "read n; [ $n -lt 7 ] && echo $((n * 2)) || echo 0");
