@@ -28,8 +28,10 @@ pub fn load(data: &Data) -> Result<Blob> {
     }
     let is_utf8 = matches!(encoding, Encoding::Plain | Encoding::Utf8WithMark);
     if saved.len() > PIECE && is_utf8 && memchr::memchr(b'\n', &saved).is_some() {
-        return without_carriage_returns(saved.strip_prefix(b"\xEF\xBB\xBF").unwrap_or(&saved))
-            .map_err(failed);
+        return joined(
+            lf_pieces(saved.strip_prefix(b"\xEF\xBB\xBF").unwrap_or(&saved)),
+            saved.len(),
+        );
     }
     let plain = text::normalize(&saved).map_err(|cause| {
         Diagnostic::usage(format!("cannot read {}: {cause}", text::show_path(path)))
@@ -44,28 +46,32 @@ pub fn with_final_newline(text: Blob) -> Result<Blob> {
     if text.last().is_none_or(|&byte| byte == b'\n') || is_binary() {
         return Ok(text);
     }
-    if text.len() <= PIECE {
-        return Ok([&text[..], b"\n"].concat().into());
-    }
-    let copy = || {
-        let mut file = memory_file()?;
-        file.write_all(&text)?;
-        file.write_all(b"\n")?;
-        Blob::of_file(&file, u64::MAX)
-    };
-    copy().map_err(|error| Diagnostic::harness(format!("cannot copy an input: {error}")))
+    joined([&text[..], b"\n"].into_iter(), text.len())
 }
 
-/// A large file is converted outside the heap.
-fn without_carriage_returns(saved: &[u8]) -> io::Result<Blob> {
-    let file = memory_file()?;
-    let mut plain = io::BufWriter::with_capacity(PIECE, &file);
+/// A copy with LF for CRLF, if there is any.
+pub fn without_carriage_returns(text: &[u8]) -> Result<Option<Blob>> {
+    memchr::memmem::find(text, b"\r\n").map(|_| joined(lf_pieces(text), text.len())).transpose()
+}
+
+/// What is left of `text` around the CR of each CRLF.
+fn lf_pieces(text: &[u8]) -> impl Iterator<Item = &[u8]> {
     let mut from = 0;
-    for at in memchr::memmem::find_iter(saved, b"\r\n") {
-        plain.write_all(&saved[from..at])?;
-        from = at + 1;
+    let ends = memchr::memmem::find_iter(text, b"\r\n").chain([text.len()]);
+    ends.map(move |at| &text[std::mem::replace(&mut from, at + 1)..at])
+}
+
+/// Pieces of about `size` bytes in all. A large copy is made outside the heap.
+fn joined<'a>(mut pieces: impl Iterator<Item = &'a [u8]>, size: usize) -> Result<Blob> {
+    if size <= PIECE {
+        return Ok(pieces.collect::<Vec<_>>().concat().into());
     }
-    plain.write_all(&saved[from..])?;
-    plain.flush()?;
-    Blob::of_file(&file, u64::MAX)
+    let mut copy = || {
+        let file = memory_file()?;
+        let mut whole = io::BufWriter::with_capacity(PIECE, &file);
+        pieces.try_for_each(|piece| whole.write_all(piece))?;
+        whole.flush()?;
+        Blob::of_file(&file, u64::MAX)
+    };
+    copy().map_err(|error| Diagnostic::harness(format!("cannot copy a case's text: {error}")))
 }

@@ -1,11 +1,10 @@
 //! Calling a checker or an interactor, and turning its end into a ruling.
 
-use std::borrow::Cow;
 use std::sync::Arc;
 
 use super::protocol::{self, Said};
 use crate::diagnostic::{Diagnostic, Result};
-use crate::judge::{Judge, Ruling, Trial, function, run_limits, show_source};
+use crate::judge::{Judge, Ruling, Trial, data, function, run_limits, show_source};
 use crate::problem::{Protocol, Role};
 use crate::process::{Blob, Captured, Run, RunLimits, SCRATCH};
 use crate::program::Program;
@@ -75,7 +74,10 @@ impl Judge<'_> {
         let program = self.own_program(&role.source, noun(interactive))?;
         let mut run = program.run(self.role_limits(&program));
         run.files.push((INPUT.to_owned(), function::input_for_programs(self.problem, trial)?));
-        run.files.push((ANSWER.to_owned(), trial.answer.clone().unwrap_or_default()));
+        // An answer that a program printed has the same line ends as that program's output.
+        let answer = trial.answer.clone().unwrap_or_default();
+        run.files
+            .push((ANSWER.to_owned(), data::without_carriage_returns(&answer)?.unwrap_or(answer)));
         let paths = |names: [&str; 3]| names.map(|name| format!("{SCRATCH}/{name}").into());
         let flags = trial.setting.checker_args.iter().map(Into::into);
         match role.protocol {
@@ -103,11 +105,12 @@ impl Judge<'_> {
         output: &[u8],
         feedback: &Feedback,
     ) -> Result<Reply> {
-        let output = with_plain_line_ends(output);
+        let plain = data::without_carriage_returns(output)?;
+        let output = plain.as_deref().unwrap_or(output);
         let mut first = None;
         for role in self.problem.checker.iter().chain(&self.problem.more_checkers) {
-            let call = self.call(role, trial, Some(&output), feedback)?;
-            let stdin = if role.protocol == Protocol::Kattis { &*output } else { &[] };
+            let call = self.call(role, trial, Some(output), feedback)?;
+            let stdin = if role.protocol == Protocol::Kattis { output } else { &[] };
             let ended = self.toolbox.sandbox.capture(&call.program.profile, &call.run, stdin)?;
             let reply = self.read_reply(&call, trial, ended)?;
             if reply.ruling.verdict != Verdict::Accepted {
@@ -136,7 +139,7 @@ impl Judge<'_> {
             (Some(code), Protocol::Testlib) => protocol::testlib(code, &printed, call.interactive),
             (Some(code), Protocol::Kattis) => protocol::kattis(code, &printed, &feedback),
         };
-        let is_last = self.problem.passes.is_none() || feedback.get(Feedback::NEXT_PASS).is_none();
+        let is_last = feedback.get(Feedback::NEXT_PASS).is_none();
         let mut ruling =
             said.and_then(|said| self.rule(&said, trial, is_last)).map_err(|cause| {
                 let log = feedback.get("judgemessage.txt").map(|log| String::from_utf8_lossy(log));
@@ -154,6 +157,9 @@ impl Judge<'_> {
     fn rule(&self, said: &Said, trial: &Trial<'_>, is_last: bool) -> Result<Ruling, String> {
         let (verdict, score) = match (said.accepted, is_last) {
             (false, _) => (Verdict::WrongAnswer, None),
+            (true, false) if self.problem.passes.is_none() => {
+                return Err("asked for another pass, but the problem is not multi-pass".to_owned());
+            }
             (true, false) => (Verdict::Accepted, None),
             (true, true) => self.problem.scoring.worth_of(trial.name).award(said.given)?,
         };
@@ -193,7 +199,9 @@ impl Call<'_> {
         let log = text::tail(log.trim_end().as_bytes(), 12, 200);
         let message = format!("the {noun} {} {cause}\n{log}", show_source(&self.role.source));
         let help = if cause.contains("kattis protocol") {
-            format!("write `{noun}: {{ path: ..., protocol: kattis }}` in the spec")
+            format!(
+                "write `{noun}: {{ path: ..., protocol: kattis }}` in the spec, or add --protocol kattis to --{noun}"
+            )
         } else if self.lacks_answer(trial) {
             format!("{NO_ANSWER}; the solution is not at fault")
         } else {
@@ -205,17 +213,4 @@ impl Call<'_> {
 
 fn noun(interactive: bool) -> &'static str {
     if interactive { "interactor" } else { "checker" }
-}
-
-fn with_plain_line_ends(output: &[u8]) -> Cow<'_, [u8]> {
-    let mut ends = memchr::memmem::find_iter(output, b"\r\n").peekable();
-    if ends.peek().is_none() {
-        return output.into();
-    }
-    let (mut plain, mut from) = (Vec::with_capacity(output.len()), 0);
-    for at in ends.chain([output.len()]) {
-        plain.extend_from_slice(&output[from..at]);
-        from = at + 1;
-    }
-    plain.into()
 }

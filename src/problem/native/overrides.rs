@@ -1,6 +1,7 @@
 //! The flags that take the place of a spec's keys.
 
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 use std::time::Duration;
 
 use crate::compare::{Mode, Rules};
@@ -48,6 +49,9 @@ impl Overrides {
             (problem.checker, problem.more_checkers) = (None, Vec::new());
         }
         problem.checker = self.role("--checker", &self.checker)?.or(problem.checker.take());
+        if self.checker.is_some() && self.protocol.unwrap_or_default() == Protocol::Testlib {
+            drop_checker_args(problem);
+        }
         problem.interactor =
             self.role("--interactor", &self.interactor)?.or(problem.interactor.take());
         if let Some(validator) = self.role("--validator", &self.validator)? {
@@ -56,7 +60,7 @@ impl Overrides {
         problem.generator = program("--generator", &self.generator)?.or(problem.generator.take());
         problem.reference = program("--reference", &self.reference)?.or(problem.reference.take());
         self.apply_rules(problem);
-        Ok(())
+        check_roles(problem)
     }
 
     fn role(&self, flag: &str, path: &Option<PathBuf>) -> Result<Option<Role>> {
@@ -90,6 +94,34 @@ impl Overrides {
             problem.warnings.push(Diagnostic::usage(message).with_help(help));
         }
     }
+}
+
+/// A package's flags are for its own checker. Another would take them for its three files.
+fn drop_checker_args(problem: &mut Problem) {
+    if problem.interactor.as_ref().is_some_and(|role| role.protocol == Protocol::Kattis) {
+        return;
+    }
+    let own = problem.cases.iter_mut().filter_map(|case| case.setting.as_mut());
+    let probes = problem.probes.iter_mut().filter_map(|probe| probe.case.setting.as_mut());
+    for setting in own.chain(probes).chain([&mut problem.case_setting]) {
+        if !setting.checker_args.is_empty() {
+            Arc::make_mut(setting).checker_args.clear();
+        }
+    }
+}
+
+/// The spec and the flags together may leave a program with nothing to do, or none to do its job.
+fn check_roles(problem: &mut Problem) -> Result<()> {
+    if problem.passes.is_some() && problem.checker.is_none() && problem.interactor.is_none() {
+        return Err(Diagnostic::usage("a multi-pass problem cannot be judged by comparing")
+            .with_help("leave out --compare: its output validator makes the input of each pass"));
+    }
+    if problem.checker.is_some() && problem.interactor.is_some() && !problem.checks_dialogues() {
+        let warning =
+            Diagnostic::usage("the checker is not used: a kattis interactor decides alone");
+        problem.warnings.push(warning.with_help("remove the checker, or use the testlib protocol"));
+    }
+    Ok(())
 }
 
 fn program(flag: &str, path: &Option<PathBuf>) -> Result<Option<Source>> {

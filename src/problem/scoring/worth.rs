@@ -18,7 +18,7 @@ pub struct Worth {
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "snake_case")]
 pub enum Credit {
-    /// There is no scale: the checker's number is the score.
+    /// The checker's number is the score. A share is one of the case's points, or with none of 1.
     #[default]
     Free,
     /// The checker must give no points.
@@ -70,7 +70,10 @@ impl Worth {
             (C::Free | C::Required, G::Score(score) | G::Points(score)) => {
                 return Ok((Verdict::Accepted, Some(score)));
             }
-            (C::Free, G::Share(share)) => return Ok((Verdict::Accepted, Some(within(share, 1.)?))),
+            (C::Free, G::Share(share)) => {
+                let whole = if self.points > 0.0 { self.points } else { 1.0 };
+                return Ok((Verdict::Accepted, Some(within(share, 1.0)? * whole)));
+            }
             (_, G::Share(share)) | (C::Share, G::Points(share)) => (share, 1.0),
             (C::Percent, G::Points(percent)) => (percent, 100.0),
             // A case without points, such as a sample, has no scale for a score to be on.

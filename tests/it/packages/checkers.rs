@@ -128,3 +128,34 @@ fn the_bundled_examples_are_as_labelled() {
         assert_eq!(result_of(&ran, "game_tree.cpp")["score"], 30.0);
     }
 }
+
+#[test]
+fn a_reference_that_prints_crlf_agrees_with_itself() {
+    let scene = Scene::new();
+    scene.write("test/1.in", "1").write("test/2.in", "400000");
+    scene.write("a.sh", r#"read n; yes "$(printf 'a\r')" | head -n $n"#);
+    scene.write("check.sh", r#"cmp "$2" "$3" && [ $(wc -c < "$2") = $(($(cat "$1") * 2)) ]"#);
+    scene.json("judge a.sh --reference a.sh --checker check.sh").case_verdicts(&["AC", "AC"]);
+}
+
+#[test]
+fn a_checker_from_a_flag_gets_none_of_a_packages_flags() {
+    let scene =
+        package("validator_flags: float_tolerance 1e-6\nlimits: { time_limit: 1 }", &["secret/1"]);
+    scene.write("check.sh", r#"[ $# = 3 ] && cmp "$2" "$3""#);
+    scene.json("judge submissions/accepted/double.sh --checker check.sh").verdicts(&["AC"]);
+}
+
+#[test]
+fn a_role_that_cannot_be_played_is_named() {
+    let scene = divisors();
+    scene.write("again.sh", r#"echo 1 > "$3/nextpass.in"; exit 42"#).write("yes.sh", "exit 42");
+    let ran = scene.json("judge three.sh --checker again.sh --protocol kattis");
+    ran.exits(3).says("not multi-pass");
+    let ran = scene.json("judge three.sh --checker again.sh --interactor yes.sh --protocol kattis");
+    ran.exits(0).says("the checker is not used");
+
+    let scene = package("validation: custom multi-pass", &["secret/1"]);
+    scene.write("output_validators/yes.sh", "exit 42");
+    scene.run("judge submissions/accepted/double.sh --compare tokens").exits(2).says("multi-pass");
+}

@@ -87,6 +87,10 @@ fn groups_score_by_their_policy() {
     assert_eq!(score(&double_unless(1, WRONG)), 0.0);
     scene.write("files/check.sh", r#"[ $(cat "$1") = 3 ] || exit 0; echo points 50 >&2; exit 7"#);
     assert_eq!(score(DOUBLE), 55.0);
+    let half = r#"[ $(cat "$1") = 3 ] || exit 0; echo "partially correct (50)" >&2; exit 50"#;
+    scene.write("problem.xml", scene.read("problem.xml").replace(r#""true""#, r#""false""#));
+    scene.write("files/check.sh", half);
+    assert_eq!(score(DOUBLE), 55.0);
 }
 
 #[test]
