@@ -26,7 +26,7 @@ impl Recipe {
     }
 
     /// Reads `generate`, once the problem has its description, generator and stored cases.
-    pub(super) fn read_all(node: Node<'_>, problem: &Problem) -> Result<Vec<Self>> {
+    pub(super) fn read_all(node: Node<'_>, problem: &mut Problem) -> Result<Vec<Self>> {
         let stored: HashSet<&str> = problem.cases.iter().map(|case| case.name.as_str()).collect();
         let (mut recipes, mut total) = (Vec::new(), 0);
         for (key, value) in node.entries()? {
@@ -36,6 +36,11 @@ impl Recipe {
                     .with_help("add an `input` description or a `generator`"));
             }
             let recipe = Self::read(key, value)?;
+            let size = value.open_fields()?.get("size").filter(|_| problem.generator.is_some());
+            problem.warnings.extend(size.map(|size| {
+                size.error("`size` has no effect on a generator")
+                    .with_help("remove it, or make these cases from `input` alone")
+            }));
             total += recipe.count;
             if total > MOST_CASES {
                 return Err(key

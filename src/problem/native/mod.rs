@@ -37,7 +37,7 @@ pub(super) fn load(root: &Path, spec: Option<&Path>, overrides: &Overrides) -> R
     solutions::load(&mut problem, fields.get("expect"))?;
     overrides.apply(&mut problem)?;
     problem.generate =
-        fields.read("generate", |node| Recipe::read_all(node, &problem))?.unwrap_or_default();
+        fields.read("generate", |node| Recipe::read_all(node, &mut problem))?.unwrap_or_default();
     if let Some(groups) = fields.get("groups") {
         let generated: Vec<_> =
             problem.generate.iter().filter_map(|it| it.case_names().next()).collect();

@@ -4,6 +4,7 @@ use std::path::{Path, PathBuf};
 
 use super::layout::{self, SOLUTIONS};
 use crate::diagnostic::{Result, nearest};
+use crate::problem::locate::absolute;
 use crate::problem::{Expectation, PathGlob, Problem, Solution};
 use crate::program::Source;
 use crate::text;
@@ -29,11 +30,11 @@ pub fn load(problem: &mut Problem, expect: Option<Node<'_>>) -> Result<()> {
     }
     for rule in &rules {
         let path = problem.root.join(rule.pattern);
-        if !paths.contains(&path) && path.is_file() {
-            paths.push(path);
+        if path.is_file() && !paths.contains(&absolute(&path)?) {
+            paths.push(absolute(&path)?);
         }
     }
-    let name = |path: &Path| text::name(path.strip_prefix(&problem.root).unwrap_or(path));
+    let name = |path: &Path| text::name(&path_from(&problem.root, path));
     let mut named: Vec<_> = paths.into_iter().map(|path| (name(&path), path)).collect();
     named.sort_by(|a, b| text::natural_order(&a.0, &b.0));
     let names: Vec<_> = named.iter().map(|(name, _)| name.as_str()).collect();
@@ -61,6 +62,19 @@ pub fn load(problem: &mut Problem, expect: Option<Node<'_>>) -> Result<()> {
         problem.solutions.push(Solution { name, source, expect });
     }
     Ok(())
+}
+
+/// Names must be the same in every checkout, so one outside `root` is reached by `..`.
+fn path_from(root: &Path, path: &Path) -> PathBuf {
+    if let Ok(inside) = path.strip_prefix(root) {
+        return inside.to_owned();
+    }
+    let root = root.canonicalize().unwrap_or_else(|_| root.to_owned());
+    let route = root.ancestors().enumerate().find_map(|(steps, above)| {
+        let rest = path.strip_prefix(above).ok().filter(|_| above.parent().is_some())?;
+        Some(Path::new(&"../".repeat(steps)).join(rest))
+    });
+    route.unwrap_or_else(|| path.to_owned())
 }
 
 fn in_folder(problem: &mut Problem) -> Result<Vec<PathBuf>> {

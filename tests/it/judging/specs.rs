@@ -108,3 +108,21 @@ fn solutions_are_the_programs_and_the_closest_expectation_wins() {
     ];
     assert_eq!(listed, json!(expected));
 }
+
+#[test]
+fn a_solution_outside_the_problem_has_one_name_in_every_checkout() {
+    let scene = Scene::new();
+    let spec = "brute: ../lib/slow.py\nexpect:\n  ../lib/slow.py: TLE\n  ../lib/odd.py: WA";
+    scene.write("a/spec.yaml", spec).write("lib/slow.py", "").write("lib/odd.py", "");
+    let listed = scene.json("list").exits(0).report()["problems"][0]["solutions"].take();
+    let entry = |name: &str, expected: &str| json!({ "solution": name, "expected": [expected] });
+    assert_eq!(listed, json!([entry("../lib/odd.py", "WA"), entry("../lib/slow.py", "TLE")]));
+}
+
+#[test]
+fn a_size_that_a_generator_cannot_take_is_named() {
+    let scene = Scene::new();
+    scene.write("make.sh", "echo $1");
+    scene.write("spec.yaml", "generator: make.sh\ngenerate:\n  large: { size: max }");
+    scene.run("list").exits(0).says("spec.yaml:3:").says("has no effect on a generator");
+}
