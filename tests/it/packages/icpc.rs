@@ -152,7 +152,7 @@ fn a_search_and_a_profile_keep_to_the_inferred_time_limit() {
     let scene = package("", &["secret/1"]);
     scene.write("endless.sh", super::ENDLESS);
     for command in ["stress endless.sh --input 'int(1..1)'", "shrink endless.sh data/secret/1.in"] {
-        scene.run(command).says("TLE").says("limit of 1 s");
+        scene.run(command).says("TLE").says("more than 1 s of CPU");
     }
     let ran = scene.json("profile submissions/accepted/double.sh --input 'int(1..9)'").exits(0);
     assert_eq!(ran.report()["limits"]["time_ms"], 1000.0, "{ran}");
