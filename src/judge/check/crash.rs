@@ -26,6 +26,18 @@ impl<'a> Exception<'a> {
             let (_, trace) = stderr.rsplit_once("Traceback (most recent call last):\n")?;
             trace.lines().find(|line| !line.starts_with(' '))
         };
+        // Python has no stack to show for a script that it cannot parse, or that refuses its
+        // arguments.
+        let python_early = || {
+            let is_syntax = |line: &&str| {
+                ["SyntaxError: ", "IndentationError: ", "TabError: "]
+                    .iter()
+                    .any(|sign| line.starts_with(sign))
+            };
+            let last = stderr.lines().last();
+            last.filter(|line| is_syntax(line) && stderr.contains("File \""))
+                .or(last.filter(|line| stderr.starts_with("usage: ") && line.contains(": error: ")))
+        };
         let java = || stderr.lines().find(|line| line.starts_with("Exception in thread "));
         let node = || {
             let (report, _) = stderr.rsplit_once("\nNode.js v")?;
@@ -43,7 +55,13 @@ impl<'a> Exception<'a> {
                     && is_at_a_line(line)
             })
         };
-        python().or_else(java).or_else(node).or_else(ruby).or_else(shell).map(Self)
+        python()
+            .or_else(python_early)
+            .or_else(java)
+            .or_else(node)
+            .or_else(ruby)
+            .or_else(shell)
+            .map(Self)
     }
 
     /// A failed `assert` is how many short checkers reject.

@@ -53,12 +53,22 @@ fn a_broken_checker_is_never_the_solutions_fault() {
         ("other.sh", "exit 42", "protocol: kattis"),
         ("points.sh", "echo 'points points_info=x' >&2; exit 7", "points NUMBER"),
         ("raises.py", "print(1 / 0)", "ZeroDivisionError"),
+        ("usage.py", "import argparse\nargparse.ArgumentParser().parse_args()", "unrecognized"),
         ("syntax.c", "int main( {", "does not compile"),
     ] {
         if installed(&["python3", "cc"]) {
             let ran = scene.write(name, code).json(&format!("judge three.sh --checker {name}"));
             ran.exits(3).case_verdicts(&["JE", "JE"]).says(cause);
         }
+    }
+}
+
+#[test]
+fn an_executable_script_that_cannot_be_parsed_rejects_nothing() {
+    if installed(&["python3"]) {
+        let scene = divisors();
+        scene.script("check", "#!/usr/bin/env python3\ndef f(:\n");
+        scene.json("judge three.sh --checker check").exits(3).says("SyntaxError");
     }
 }
 
