@@ -3,7 +3,7 @@
 use std::sync::PoisonError;
 use std::time::Duration;
 
-use super::{Judge, Trial, run_limits, show_source};
+use super::{Judge, Trial, function, run_limits, show_source};
 use crate::cache::Key;
 use crate::diagnostic::{Diagnostic, Result};
 use crate::problem::Limits;
@@ -85,8 +85,19 @@ impl Judge<'_> {
         let program = self.own_program(source, role)?;
         let is_reference = self.problem.reference.is_some();
         let limits = if is_reference { generous(self.problem.limits) } else { self.problem.limits };
+        let no_answer = |cause: &str| {
+            let message = format!("the {role} {} gave no answer: {cause}", show_source(source));
+            Diagnostic::harness(message.trim_end()).with_help(format!(
+                "mend the {role}, or store this case's answer; the solution is not at fault"
+            ))
+        };
         match self.produce(&program, trial, run_limits(limits, program.allowance, false))? {
-            (outcome, true) => Ok(Some(outcome.output)),
+            (outcome, true) => {
+                match function::flaw_in_answer(self.problem, trial, &outcome.output)? {
+                    None => Ok(Some(outcome.output)),
+                    Some(flaw) => Err(no_answer(flaw.message())),
+                }
+            }
             (outcome, _)
                 if !is_reference
                     && matches!(outcome.verdict(), Verdict::TimeLimit | Verdict::MemoryLimit) =>
@@ -96,13 +107,7 @@ impl Judge<'_> {
             (outcome, _) => {
                 let cause = outcome.ruling.message.unwrap_or_default();
                 let log = text::tail(&program.localize(&outcome.stderr), 12, 200);
-                Err(Diagnostic::harness(
-                    format!("the {role} {} gave no answer: it {cause}\n{log}", show_source(source))
-                        .trim_end(),
-                )
-                .with_help(format!(
-                    "mend the {role}, or store this case's answer; the solution is not at fault"
-                )))
+                Err(no_answer(&format!("it {cause}\n{log}")))
             }
         }
     }

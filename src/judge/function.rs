@@ -149,6 +149,18 @@ pub fn compare(
     }))
 }
 
+/// Why what a program printed cannot be compared with, where outputs are compared as values.
+pub(super) fn flaw_in_answer(
+    problem: &Problem,
+    trial: &Trial<'_>,
+    answer: &[u8],
+) -> Result<Option<Diagnostic>> {
+    if problem.notation == Notation::Plain || problem.checker.is_some() {
+        return Ok(None);
+    }
+    Ok(expected(problem, trial, &steps(problem, trial)?, answer).err())
+}
+
 fn expected(problem: &Problem, trial: &Trial<'_>, steps: &[Step], answer: &[u8]) -> Result<Value> {
     let origin = format!("the answer of {}", trial.name);
     read_answer(&origin, answer, problem.function.as_ref(), steps)

@@ -2,7 +2,7 @@
 
 use super::Trial;
 use crate::compare::{Diff, Mismatch};
-use crate::diagnostic::Diagnostic;
+use crate::diagnostic::{Diagnostic, Fault, Result};
 use crate::process::{Blob, Breach, Exit, RunLimits, Usage};
 use crate::program::Program;
 use crate::results::{CaseResult, Detail};
@@ -55,6 +55,15 @@ impl Ruling {
             hints: error.help().map(str::to_owned).into_iter().collect(),
             log: rest.map(|rest| text::head(rest.as_bytes(), 30, WIDTH_SHOWN)),
             ..Self::new(Verdict::JudgeError, Some(text::clip(first.as_bytes(), 400)))
+        }
+    }
+
+    /// A checker's ruling, or JE for its failure. The run's figures and output then stay in the
+    /// report, where they help to see what broke it.
+    pub(super) fn or_judge_error(checked: Result<Self>) -> Result<Self> {
+        match checked {
+            Err(error) if error.fault() == Fault::Harness => Ok(Self::of_error(&error)),
+            other => other,
         }
     }
 

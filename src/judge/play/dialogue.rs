@@ -53,7 +53,8 @@ impl Judge<'_> {
         let mut outcome = self.converse(interactor, program, trial, limits, feedback)?;
         if outcome.verdict() == Verdict::Accepted && self.problem.checks_dialogues() {
             let trial = Trial { answer: self.dialogue_answer(interactor, trial)?, ..trial.clone() };
-            let ruling = self.ask_checkers(&trial, &outcome.output, feedback)?.ruling;
+            let checked = self.ask_checkers(&trial, &outcome.output, feedback);
+            let ruling = Ruling::or_judge_error(checked.map(|reply| reply.ruling))?;
             outcome.ruling = Ruling { score: ruling.score.or(outcome.ruling.score), ..ruling };
         }
         Ok(outcome)
@@ -92,6 +93,10 @@ impl Judge<'_> {
         mut limits: RunLimits,
         feedback: &mut Feedback,
     ) -> Result<Outcome> {
+        if program.is_function {
+            return Err(Diagnostic::usage("a pasted function cannot talk to an interactor")
+                .with_help("write a whole program; `--style program` says that a file is one"));
+        }
         let mut call = self.call(interactor, trial, None, feedback)?;
         let own_time = call.run.limits.wall;
         call.run.limits.wall = own_time + limits.wall;

@@ -9,7 +9,7 @@ use std::path::Path;
 
 use super::check::Feedback;
 use super::{Judge, Outcome, Ruling, Trial, function};
-use crate::diagnostic::{Diagnostic, Fault, Result};
+use crate::diagnostic::{Diagnostic, Result};
 use crate::process::{Blob, Breach, Captured, Run, RunLimits, Usage};
 use crate::program::Program;
 use crate::units::Bytes;
@@ -75,14 +75,13 @@ impl Judge<'_> {
         }
         let (mut outcome, has_output) = self.produce(program, trial, limits)?;
         if has_output && self.problem.passes.is_some() {
-            let reply = self.ask_checkers(trial, &outcome.output, feedback)?;
-            (outcome.ruling, *feedback) = (reply.ruling, reply.feedback);
+            let checked = self.ask_checkers(trial, &outcome.output, feedback).map(|reply| {
+                *feedback = reply.feedback;
+                reply.ruling
+            });
+            outcome.ruling = Ruling::or_judge_error(checked)?;
         } else if has_output {
-            // The run's figures and output help to see what broke a checker.
-            outcome.ruling = match self.check(trial, &outcome.output) {
-                Err(error) if error.fault() == Fault::Harness => Ruling::of_error(&error),
-                ruling => ruling?,
-            };
+            outcome.ruling = Ruling::or_judge_error(self.check(trial, &outcome.output))?;
         }
         Ok(outcome)
     }

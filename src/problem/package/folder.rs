@@ -168,8 +168,10 @@ impl Folder {
             if self.strays.len() > MOST_NAMED {
                 list += &format!(" and {} more", self.strays.len() - MOST_NAMED);
             }
+            let place = show_path(&self.root);
+            let place = if place == "." { String::new() } else { format!(" in {place}") };
             let message =
-                format!("ignored as stray, with no meaning in the package format: {list}");
+                format!("ignored as stray{place}, with no meaning in the package format: {list}");
             self.warn(Diagnostic::usage(message));
         }
         self.warnings

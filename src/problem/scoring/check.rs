@@ -2,7 +2,7 @@
 
 use super::Assessment;
 use super::grade::Graded;
-use super::tree::ROOT;
+use super::tree::{Member, ROOT};
 use crate::problem::{Expectation, Rule, Scope, ScoreRange};
 use crate::results::{CaseResult, GroupResult};
 use crate::text;
@@ -52,12 +52,16 @@ fn groups(graded: &Graded<'_>) -> Vec<GroupResult> {
     let nodes = &graded.tree.nodes;
     let result = |index: usize| {
         let (group, mark) = (nodes[index].group, graded.mark(index));
+        let is_unchecked = |member: &Member| matches!(member, Member::Case(case) if graded.cases[*case].verdict == Verdict::Unchecked);
+        let unchecked =
+            mark.verdict == Verdict::Accepted && nodes[index].members.iter().any(is_unchecked);
+        let blocked = graded.blocked_by[index].map(|by| format!("needs {}", nodes[by].group.name));
         GroupResult {
             name: group.name.clone(),
             verdict: mark.verdict,
             score: rounded(mark.score),
             max_score: group.range.high.filter(|_| !graded.tree.scoring.minimize),
-            message: graded.blocked_by[index].map(|by| format!("needs {}", nodes[by].group.name)),
+            message: blocked.or_else(|| unchecked.then(|| "a case is unchecked".to_owned())),
         }
     };
     // A group that only gathers others repeats the total.

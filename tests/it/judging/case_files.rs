@@ -217,3 +217,11 @@ fn a_brute_force_answers_what_it_can() {
     scene.write("spec.yaml", "brute: slow.sh\nlimits: { time: 200ms }");
     cat(&scene).exits(0).case_verdicts(&["AC", "UNCHECKED"]).says("beyond the brute force's");
 }
+
+#[test]
+fn a_reference_that_prints_no_value_is_a_judge_error() {
+    let scene = Scene::new();
+    scene.write("test/1.in", "1").write("words.sh", "echo two words");
+    let ran = scene.json("judge --cmd cat --notation leetcode --reference words.sh");
+    ran.exits(3).verdicts(&["JE"]).says("the reference words.sh gave no answer");
+}

@@ -102,6 +102,11 @@ fn the_checker_judges_what_a_testlib_interactor_wrote() {
     scene.write("check.sh", r#"cmp "$2" "$3""#).write("right.sh", DOUBLE).write("a.sh", "echo 2");
     let ran = scene.json("judge a.sh --checker check.sh --reference right.sh");
     ran.exits(1).case_verdicts(&["AC", "WA"]);
+    scene
+        .write("check.sh", CRASH)
+        .run("judge a.sh --checker check.sh")
+        .exits(3)
+        .says("solution: 2");
 }
 
 #[test]
@@ -164,4 +169,13 @@ fn the_dialogue_keeps_the_judges_words_in_sight_and_adds_none() {
         .write("ask.sh", "echo hello; read reply; echo nudged; exit 1")
         .write("a.sh", "read n; read more");
     scene.run("judge a.sh").exits(1).says("TLE").says("judge:    hello").never_says("nudged");
+}
+
+#[test]
+fn a_pasted_function_is_refused_a_dialogue() {
+    if installed(&["python3"]) {
+        let scene = dialogue("testlib", 1);
+        scene.write("a.py", "class Solution:\n    def twice(self, n): return 2 * n\n");
+        scene.run("judge a.py --function 'twice(n: int) -> int'").exits(2).says("cannot talk");
+    }
 }

@@ -120,3 +120,10 @@ fn groups_of_2025_aggregate_and_require_each_other() {
         .says("pass or fail");
     scene.write("data/secret/b/test_group.yaml", "").json("verify").exits(2).says("max_score");
 }
+
+#[test]
+fn a_group_says_that_an_unchecked_case_has_cost_its_points() {
+    let scene = subtasks("");
+    scene.write("test/large/4.in", "4\n").write("mine.sh", DOUBLE);
+    scene.run("judge mine.sh").exits(0).says("30/100").says("a case is unchecked");
+}
