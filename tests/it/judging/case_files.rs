@@ -200,3 +200,28 @@ fn a_missing_answer_comes_from_the_reference_or_is_unchecked() {
     scene.script("upper", "#!/bin/sh\ncat\n");
     cat(&scene).exits(0).case_verdicts(&["AC"]);
 }
+
+#[test]
+fn a_list_of_cases_may_have_a_name_that_settings_go_by() {
+    let scene = Scene::new();
+    scene.write("cases/testdata.yaml", "- {input: 1, output: 1}");
+    scene.write("cases/test_group.yaml", "max_score: 30");
+    assert_eq!(names(&cat(&scene).exits(0)), ["testdata/1"]);
+}
+
+#[test]
+fn a_brute_force_answers_what_it_can() {
+    let scene = Scene::new();
+    scene.write("test/1.in", "1").write("test/2.in", "2");
+    scene.write("slow.sh", "read n; while [ $n = 2 ]; do :; done; echo $n");
+    scene.write("spec.yaml", "brute: slow.sh\nlimits: { time: 200ms }");
+    cat(&scene).exits(0).case_verdicts(&["AC", "UNCHECKED"]).says("beyond the brute force's");
+}
+
+#[test]
+fn a_reference_that_prints_no_value_is_a_judge_error() {
+    let scene = Scene::new();
+    scene.write("test/1.in", "1").write("words.sh", "echo two words");
+    let ran = scene.json("judge --cmd cat --notation leetcode --reference words.sh");
+    ran.exits(3).verdicts(&["JE"]).says("the reference words.sh gave no answer");
+}

@@ -87,6 +87,10 @@ fn groups_score_by_their_policy() {
     assert_eq!(score(&double_unless(1, WRONG)), 0.0);
     scene.write("files/check.sh", r#"[ $(cat "$1") = 3 ] || exit 0; echo points 50 >&2; exit 7"#);
     assert_eq!(score(DOUBLE), 55.0);
+    let half = r#"[ $(cat "$1") = 3 ] || exit 0; echo "partially correct (50)" >&2; exit 50"#;
+    scene.write("problem.xml", scene.read("problem.xml").replace(r#""true""#, r#""false""#));
+    scene.write("files/check.sh", half);
+    assert_eq!(score(DOUBLE), 55.0);
 }
 
 #[test]
@@ -123,4 +127,10 @@ fn a_damaged_package_is_refused_with_its_place() {
     std::fs::write(scene.outside("01"), "1\n").unwrap();
     scene.write("problem.xml", scene.read("problem.xml").replacen("tests/%02d", "../%02d", 1));
     scene.json("verify").exits(2).says("outside the package");
+}
+
+#[test]
+fn of_two_formats_in_one_folder_the_named_one_is_read() {
+    let scene = polygon("", TESTS, &[MAIN]);
+    scene.write("problem.yaml", "").json("verify problem.xml").exits(0).case_verdicts(&["AC"; 3]);
 }
