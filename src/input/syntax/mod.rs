@@ -81,11 +81,11 @@ impl<'t> Parser<'t> {
             }
             let start = self.scanner.at;
             if !self.scanner.after_word().starts_with(':') && self.scanner.eat_word("require") {
-                let require = self.require(start)?;
+                let checks = self.require(start)?;
                 body.items
                     .last_mut()
                     .map_or(&mut body.checks, |item| &mut item.checks)
-                    .push(require);
+                    .extend(checks);
             } else {
                 self.line(&mut body)?;
             }

@@ -83,13 +83,23 @@ impl<'t> Parser<'t> {
     }
 
     /// Reads the condition of a `require` that begins at `start`.
-    pub(super) fn require(&mut self, start: usize) -> Result<Require> {
+    pub(super) fn require(&mut self, start: usize) -> Result<Vec<Require>> {
         let formula = Formula::parse(&mut self.scanner)?;
+        self.requirements(&formula, &self.scanner.since(start))
+    }
+
+    fn requirements(&mut self, formula: &Formula<'t>, span: &Span) -> Result<Vec<Require>> {
         let view = self.view();
-        let resolved = match self.attempt(&formula, &view) {
+        let resolved = match (self.attempt(formula, &view), &formula.form) {
+            // Each side has values of its own, which may be more than the other's, or none.
+            (Err(Unresolved::Many(_)), Form::Binary(Op::And, sides)) => {
+                let mut both = self.requirements(&sides[0], span)?;
+                both.extend(self.requirements(&sides[1], span)?);
+                return Ok(both);
+            }
             // A condition on many values holds for each of them.
-            Err(Unresolved::Many(_)) => self.fold(Fold::Min, &formula, &view),
-            resolved => resolved,
+            (Err(Unresolved::Many(_)), _) => self.fold(Fold::Min, formula, &view),
+            (resolved, _) => resolved,
         };
         let typed = self.settle(resolved)?;
         self.condition(&typed, &formula.span)?;
@@ -101,7 +111,7 @@ impl<'t> Parser<'t> {
                 operands.push((side.span.clone(), expr, decimals));
             }
         }
-        Ok(Require { condition: typed.expr, span: self.scanner.since(start), operands })
+        Ok(vec![Require { condition: typed.expr, span: span.clone(), operands }])
     }
 
     /// Resolves a formula, and leaves nothing behind if that fails.
@@ -236,9 +246,13 @@ impl<'t> Parser<'t> {
         };
         let mut operands = Vec::new();
         for argument in arguments {
-            let typed = match view.folding && arguments.len() > 1 {
-                true => self.resolve(argument, view)?,
-                false => self.fold(fold, argument, view)?,
+            // Beside other operands, `len(words)` is the number of words, as it is elsewhere.
+            let typed = match (arguments.len() > 1).then(|| self.attempt(argument, view)) {
+                Some(Err(Unresolved::Many(_))) if !view.folding => {
+                    self.fold(fold, argument, view)?
+                }
+                Some(resolved) => resolved?,
+                None => self.fold(fold, argument, view)?,
             };
             operands.push((self.decimals(&typed, &argument.span)?, typed.expr));
         }

@@ -49,6 +49,9 @@ fn valid_inputs_are_read() {
             "1 2\n3 4",
         ),
         ("a: int(0..9)[0..2]; require max(a) < 0", "\n"),
+        ("a: int(0..9)[2]; b: int(0..9)[3]; require a > 0 and b > 1", "1 1\n2 2 2"),
+        ("repeat 1 { a: int(0..9) }; repeat 1 { b: int(0..9) }; require a > 0 and b > 1", "1\n2"),
+        ("w: string([a], 1)[3]; int(1..min(len(w), 9))", "a a a\n3"),
         ("l: int(0..9), r: int(0..9); require not 1 <= l < r or l == 2 and r == 3", "2 3"),
         (
             "step: int(1..3), not: int(step..9 step step), tests: int(0..0); require not > 1",
@@ -131,6 +134,7 @@ fn an_invalid_input_names_its_place_field_and_rule() {
             "2:1: line 2: `require sum(n) <= 9` does not hold (`sum(n)` is 10)",
         ),
         ("repeat 2 { n: int(1..9) }; require n < 9", "5\n9", "`require n < 9` does not hold"),
+        ("k: int(0..9), a: int(0..9)[0..2]; require a > 0 and k > 0", "0", "(`k` is 0)"),
         ("tests 1..9 { n: int(1..5) }; \"0\"", "1\n7\n0", "2:1: line 2, `n`: 7 is above 5"),
         ("either { \"1\", i: int(1..5) } or { \"2\" }", "1 6", "1:3: line 1, `i`: 6 is above 5"),
         ("either { \"1\" } or { \"2\" }", "3", "the line fits no branch"),
