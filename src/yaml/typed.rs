@@ -20,13 +20,15 @@ impl<'a> Node<'a> {
             Some((_, b'|' | b'>' | b'"' | b'\'' | b'*' | b'&' | b'!')) => {
                 self.text().map(str::to_owned)
             }
-            Some((_, b'[')) if self.is_list() => {
-                let typed = lines.iter().map(|line| line.1).collect::<Vec<_>>().join("\n");
-                let span = typed.find('[').unwrap_or(0)..typed.rfind(']').map_or(0, |end| end + 1);
-                Ok(typed.get(span).unwrap_or(&typed).to_owned())
-            }
+            Some((at, b'[')) if self.is_list() => Ok(list_at(&self.document.source[at..])),
             _ if lines.is_empty() => self.text().map(str::to_owned),
-            _ => self.text().and_then(|text| self.without_comments(&lines, text.is_empty())),
+            _ => {
+                let text = self.text()?;
+                let typed = self.without_comments(&lines, text.is_empty())?;
+                // Between braces, the line also holds a comma or a brace that is not the value's.
+                let is_whole = typed.split_ascii_whitespace().eq(text.split_ascii_whitespace());
+                Ok(if is_whole { typed } else { text.to_owned() })
+            }
         }
     }
 
@@ -81,4 +83,36 @@ impl<'a> Node<'a> {
             .at(self.place_of(at..usize::MAX))
             .with_help("put the text in quotes, or on the next lines in a block after `|`")
     }
+}
+
+/// The text up to the bracket that closes its first, however that is indented, without comments
+/// and without the blanks around its lines.
+fn list_at(source: &str) -> String {
+    let (mut list, mut depth, mut quote) = (String::new(), 0, None);
+    let mut rest = source.chars().peekable();
+    while let Some(c) = rest.next() {
+        let escapes = match (quote, c) {
+            (Some('"'), '\\') => true,
+            (Some('\''), '\'') => rest.peek() == Some(&c),
+            _ => false,
+        };
+        match (quote, c) {
+            _ if escapes => {}
+            (Some(open), _) => quote = quote.filter(|_| open != c),
+            (None, '"' | '\'') if list.trim_end().ends_with(['[', ',']) => quote = Some(c),
+            (None, '#') if list.ends_with([' ', '\t', '\n']) => {
+                while rest.next_if(|&c| c != '\n').is_some() {}
+                continue;
+            }
+            (None, '[') => depth += 1,
+            (None, ']') => depth -= 1,
+            _ => {}
+        }
+        list.push(c);
+        list.extend(rest.next_if(|_| escapes));
+        if depth == 0 {
+            break;
+        }
+    }
+    list.lines().map(str::trim_ascii).collect::<Vec<_>>().join("\n")
 }

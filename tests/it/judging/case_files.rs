@@ -57,10 +57,20 @@ fn yaml_values_are_the_text_as_typed() {
   output: "1 2\n3"
 - input: 7 # a remark
   output: 7
+- input: [1, "] #"] # a[0] is 1
+  output: '[1, "] #"]'
+- {
+  input: 8,
+  output: "8" }
+- input: [
+    [1, 2], # the first row
+    [3]
+  ]
+  output: "[\n[1, 2],\n[3]\n]"
 "#;
     scene.write("cases/all.yaml", typed.iter().map(case).collect::<String>() + extra);
     let ran = scene.json("judge --cmd cat --compare exact").exits(0);
-    assert_eq!(names(&ran).len(), 2 * typed.len() + 3);
+    assert_eq!(names(&ran).len(), 2 * typed.len() + 6);
 }
 
 #[test]
