@@ -82,9 +82,14 @@ impl<'a> Pairing<'a> {
                 continue;
             };
             let size = value.abs();
-            sum += weight * if size <= 1.0 { value } else { (1.0 + size.ln()).copysign(value) };
+            let scaled = if size <= 1.0 { value } else { (1.0 + size.ln()).copysign(value) };
             weights += weight;
-            if self.rules.mode != Mode::UnorderedDeep {
+            if self.rules.mode == Mode::UnorderedDeep {
+                // No weight can follow a number's place, so a bend that stretches no distance
+                // keeps apart the lines that have one sum or one product.
+                sum += scaled.midpoint((scaled + 1.0).sin());
+            } else {
+                sum += weight * scaled;
                 weight = 1.0 + (weight + std::f64::consts::FRAC_1_PI).fract();
             }
         }
@@ -239,4 +244,19 @@ fn first_unreached(skips: &mut HashMap<usize, usize>, mut start: usize) -> usize
         start = skips.insert(start, end).unwrap_or(end);
     }
     end
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn lines_with_one_sum_or_one_product_have_keys_apart() {
+        let rules = &Rules { mode: Mode::UnorderedDeep, ..Rules::default() };
+        let (hasher, texts) = (Hasher::new(rules), [&b""[..]; 2]);
+        let pairing = Pairing { rules, hasher, unit: Unit::Line, texts, reach: 0.0 };
+        for (a, b) in [("0.1 0.9", "0.3 0.7"), ("2.5 -2.5", "-7.0 7.0"), ("2.0 6.0", "3.0 4.0")] {
+            assert!((pairing.key(a.as_bytes()) - pairing.key(b.as_bytes())).abs() > 1e-3, "{a}");
+        }
+    }
 }
