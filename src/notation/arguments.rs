@@ -11,7 +11,7 @@ pub fn read_arguments(origin: &str, input: &[u8], params: &[Param]) -> Result<Ve
     let mut reader = Reader::new(origin, input)?;
     reader.skip_label("Input");
     if let [only] = params
-        && !starts_with(reader.scanner.clone(), &only.name)
+        && !names_an_argument(reader.scanner.clone(), &only.name)
         && let Some(text) = reader.unquoted(&only.kind)
     {
         return Ok(vec![text]);
@@ -28,8 +28,9 @@ pub fn read_arguments(origin: &str, input: &[u8], params: &[Param]) -> Result<Ve
     Ok(arguments)
 }
 
-fn starts_with(mut scanner: Scanner, name: &str) -> bool {
-    scanner.name() == Some(name) && scanner.eat("=")
+/// Whether it starts with `name =`, or with another name and a string, which is a mistake.
+fn names_an_argument(mut scanner: Scanner, name: &str) -> bool {
+    scanner.name().is_some_and(|found| scanner.eat("=") && (found == name || scanner.eat("\"")))
 }
 
 fn starts_with_name(mut scanner: Scanner) -> bool {
@@ -200,6 +201,7 @@ mod tests {
             ("a: int, b: int", "1 2\n", "1:3: expected `b` on a new line"),
             ("a: int", "1\n2\n", "2:1: expected nothing after 1 argument"),
             ("a: int", "a = 1, pos = 2", "1:8: the function has no parameter `pos`"),
+            ("s: string", "num = \"5023\"", "1:1: the function has no parameter `num`"),
             ("a: int", "a = 1, a = 2", "1:8: `a` is given twice"),
             ("a: int, b: int", "a = 1", "1:6: expected `b = ...`"),
         ] {

@@ -97,7 +97,10 @@ impl Likeness {
             (Value::Text(_), Value::Text(_)) => self.rank(expected, got).is_eq(),
             _ => match (number(expected), number(got)) {
                 (Some(expected), Some(got)) => {
-                    let allowed = self.tolerance.unwrap_or(0.0) * expected.abs().max(1.0);
+                    let tolerance = self.tolerance.unwrap_or(0.0);
+                    // An error of exactly the tolerance must survive the rounding of decimals.
+                    let allowed =
+                        (tolerance + tolerance.min(2.0 * f64::EPSILON)) * expected.abs().max(1.0);
                     got.is_finite() && expected.is_finite() && (expected - got).abs() <= allowed
                 }
                 _ => expected == got,
@@ -220,6 +223,7 @@ mod tests {
     fn a_tolerance_is_for_reals_only() {
         assert_eq!(compare("[0.33333,1e6,0]", "[0.333333333,1000000.5,-0.0]", CLOSE), "same");
         assert_ne!(compare("0.33333", "0.333333333", EXACT), "same");
+        assert_eq!(compare("0.33333", "0.33334", CLOSE), "same");
         assert_ne!(compare("0.5", "0.5001", CLOSE), "same");
         assert_ne!(compare("50000000000000000", "50000000000000001", CLOSE), "same");
         for bad in [f64::NAN, f64::INFINITY] {
