@@ -46,9 +46,9 @@ impl Judge<'_> {
             self.toolbox.sandbox.check_cancelled()?;
             let input = match (&self.problem.generator, &self.problem.input) {
                 (None, Some(description)) => draw(description, &mut plan, &mut rng, &mut wasted)?,
-                _ => {
-                    self.run_generator(seed.wrapping_add(index).wrapping_add(attempt * 1_000_003))?
-                }
+                // Counting up from `seed` would give the next seed's series again.
+                _ if (index, attempt) == (0, 0) => self.run_generator(seed)?,
+                _ => self.run_generator(rng.next())?,
             };
             attempt += 1;
             match self.objection(&input)? {
