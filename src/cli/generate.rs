@@ -51,6 +51,7 @@ pub fn run(args: &Args, terminal: &Terminal) -> Result<u8> {
         Some(folder) => args.write(&judge, seed, folder, terminal)?,
         None => args.print(&judge, seed, terminal)?,
     }
+    problem.input.iter().flat_map(|input| input.shortfall()).for_each(|it| terminal.warn(it));
     Ok(0)
 }
 

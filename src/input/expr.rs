@@ -82,6 +82,11 @@ impl Expr {
         if let Self::Constant(value) = self { Some(*value) } else { None }
     }
 
+    pub fn is_condition(&self) -> bool {
+        use Op::*;
+        matches!(self, Self::Not(_) | Self::Binary(Equal | Unequal | Less | AtMost | And | Or, _))
+    }
+
     pub fn evaluate(&self, values: &Values) -> Outcome {
         self.evaluate_at(values, 0)
     }

@@ -35,7 +35,7 @@ use json::Binding;
 use node::Node;
 use schema::Schema;
 pub use shrink::{Answer, Purpose, shrink_text};
-use violation::Step;
+use violation::{Step, Violation};
 
 /// What a problem's inputs look like. Cheap to clone.
 #[derive(Debug, Clone)]
@@ -44,6 +44,7 @@ pub struct Description {
     binding: Arc<Binding>,
     /// No input was found below this size. Worked out when generating first fails.
     least_size: OnceLock<usize>,
+    shortfall: OnceLock<Diagnostic>,
 }
 
 #[derive(Debug)]
@@ -68,6 +69,7 @@ impl Description {
             parsed: Arc::new(Parsed { schema, steering, not_plain }),
             binding: Arc::default(),
             least_size: OnceLock::new(),
+            shortfall: OnceLock::new(),
         })
     }
 
@@ -125,9 +127,18 @@ impl Description {
     /// A random input. The same plan and stream give the same one on every machine.
     pub fn draw(&self, plan: Plan, rng: &mut Rng) -> Result<Input> {
         self.check_notation()?;
-        generate::generate(self, plan, rng)
-            .map(Input)
-            .map_err(|why| why.in_description(self.schema()))
+        let explain = |what, why: Box<Violation>| why.in_description(self.schema(), what);
+        let (node, shortfall) = generate::generate(self, plan, rng)
+            .map_err(|why| explain("cannot generate a valid input", why))?;
+        if let Some(why) = shortfall.filter(|_| plan.size == usize::MAX) {
+            self.shortfall.get_or_init(|| explain("an input may fall short of the largest size", why));
+        }
+        Ok(Input(node))
+    }
+
+    /// A warning, if an input that was drawn at the largest size had to be made smaller.
+    pub fn shortfall(&self) -> Option<&Diagnostic> {
+        self.shortfall.get()
     }
 
     /// Every input in which each count and length is at most `size`, and each number is within
@@ -185,7 +196,7 @@ impl Description {
             }
         };
         read.map_err(|why| {
-            violation::Violation::whole(format!("its text would be read as something else ({why})"))
+            Violation::whole(format!("its text would be read as something else ({why})"))
         })
     }
 }

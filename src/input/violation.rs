@@ -90,12 +90,12 @@ impl Violation {
             .with_help("correct the input, or the description if the input is right")
     }
 
-    /// The error for a description that no input was found to meet.
-    pub fn in_description(&self, schema: &Schema) -> Diagnostic {
+    /// The error for a description that was hard to meet. `what` came of that.
+    pub fn in_description(&self, schema: &Schema, what: &str) -> Diagnostic {
         let item = self.slot.map(|slot| schema.slots[slot].span.clone());
         let span = self.condition.clone().or(item).unwrap_or(0..0);
         let subject = self.subject(schema).map_or_else(String::new, |text| format!("{text}: "));
-        Diagnostic::usage(format!("cannot generate a valid input: {subject}{}", self.rule))
+        Diagnostic::usage(format!("{what}: {subject}{}", self.rule))
             .at(Place::new(&schema.origin, schema.text.as_bytes(), span))
             .with_help(
                 "check that this can be met; if few inputs meet it, put it into the ranges, \

@@ -88,6 +88,7 @@ impl Schedule {
         class.tests = class.tests.min(self.most_tests).min(ROUND_VALUES / class.size.max(1)).max(1);
         let values = class.size.saturating_mul(4).saturating_add(300).saturating_mul(class.tests);
         let plan = Plan {
+            shy: 0,
             size: class.size,
             values: values.min(MOST_VALUES),
             reach: class.reach,

@@ -106,6 +106,7 @@ impl<'s> Random<'s> {
             self.rng.shuffle(&mut values);
         }
         style.pattern.apply(self.rng, &mut values, order.distinct);
+        self.redraw_misfits(walk, slot, (style, domain), order.distinct, &mut values);
         for &(id, fold, _) in targets.iter().filter(|target| *target.2 == Part::Value) {
             let extreme = |at: &usize| if fold == Fold::Min { !values[*at] } else { values[*at] };
             if fold == Fold::Sum {
@@ -131,10 +132,22 @@ impl<'s> Random<'s> {
         };
         let (ids, counted): (Vec<_>, Vec<_>) =
             self.targets(walk, slot).iter().filter_map(symbol).unzip();
-        for (id, &symbol) in ids.into_iter().zip(&counted) {
-            let natural = values.iter().filter(|&&value| value == symbol).count();
-            let target = self.total(walk, id, natural as i128) as usize;
+        for (&id, &symbol) in ids.iter().zip(&counted) {
+            let target = self.total(walk, id, totals::count(values, symbol) as i128) as usize;
             totals::reach_count(self.rng, values, domain, symbol, target, &counted);
+        }
+        if ids.len() < 2 {
+            return;
+        }
+        let counts = counted.iter().map(|&symbol| totals::count(values, symbol) as i128);
+        let counts: Vec<_> = ids.into_iter().zip(counts).collect();
+        let (length, has_others) =
+            (values.len() as i128, counted.len() as u128 <= domain.last_index());
+        let total = Domain::between(if has_others { 0 } else { length }, length);
+        let agreed = self.agreed_counts(walk, &counts, total);
+        for (at, target) in agreed.into_iter().flatten().enumerate() {
+            let (settled, symbol) = (&counted[..at], counted[at]);
+            totals::reach_count(self.rng, values, domain, symbol, target as usize, settled);
         }
     }
 

@@ -4,6 +4,7 @@ mod choose;
 mod conditions;
 mod graphs;
 mod interval;
+mod joint;
 mod lists;
 mod outlook;
 mod random;
@@ -27,6 +28,11 @@ pub use steering::{Role, Steering};
 const HEAVIEST: i128 = 1 << 26;
 /// The weight that may be drawn in vain: at the size asked for, and then at each other size.
 const EFFORT: [i128; 2] = [3_000_000, 200_000];
+
+/// After this many failures, counts need not be as large as they may be.
+const FULL_TRIES: u32 = 20;
+/// How many steps counts may give up so that a condition such as a parity can be met.
+const MOST_SHY: usize = 6;
 
 /// How large generated inputs are.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Hash)]
@@ -67,6 +73,8 @@ pub struct Plan {
     pub reach: u128,
     /// Whether counts are as large as they may be.
     pub full: bool,
+    /// How many steps below their largest they stay all the same.
+    pub shy: usize,
     /// Picks who gets most of a limit that counts share: 0 favours the later ones, 1 the earlier.
     pub lean: u64,
     /// Whether values are uniform, with no style.
@@ -83,6 +91,7 @@ impl Plan {
             values: usize::MAX,
             reach: u128::MAX,
             full: false,
+            shy: 0,
             lean,
             uniform: false,
             tests: None,
@@ -108,31 +117,39 @@ impl Plan {
     }
 }
 
-/// One input. What steering cannot meet is tried again: at the planned size, then at smaller
-/// sizes, then at larger ones.
-pub fn generate(description: &Description, plan: Plan, rng: &mut Rng) -> Step<Node> {
-    if let Ok(node) = attempt(description, plan, rng).0 {
-        return Ok(node);
-    }
+/// One input, and the rule that made it smaller than a full plan asks, if one did. What steering
+/// cannot meet is tried again: at the planned size, just below it, at smaller sizes, at larger ones.
+pub fn generate(
+    description: &Description,
+    plan: Plan,
+    rng: &mut Rng,
+) -> Step<(Node, Option<Box<Violation>>)> {
+    let mut reason = match attempt(description, plan, rng).0 {
+        Ok(node) => return Ok((node, None)),
+        Err(why) => why,
+    };
     let least = *description.least_size.get_or_init(|| least_size(description));
     let plan = Plan { size: plan.size.max(least), ..plan };
+    let shy = (1..=MOST_SHY).filter(|_| plan.full).map(|shy| (Plan { shy, ..plan }, 2, EFFORT[1]));
     let smaller = std::iter::successors(Some(plan.size.min(1 << 20) / 2), |size| Some(size / 3))
         .take_while(|&size| size > least);
     let larger =
         (0..18).map(|power| plan.size.saturating_add(1 << power)).filter(|_| plan.size < 1 << 20);
-    let mut reason = None;
-    for (round, size) in std::iter::once(plan.size).chain(smaller).chain(larger).enumerate() {
-        let mut effort = EFFORT[round.min(1)];
-        for failures in 0..if round == 0 { 3_000 } else { 400 } {
-            let plan = match (round, failures) {
-                (0, 0..2) => plan,
-                _ => loosened(Plan { size, ..plan }, failures, rng),
-            };
-            let (node, spent) = attempt(description, plan, rng);
+    let rounds = (plan.full.then_some((plan, FULL_TRIES, EFFORT[0])).into_iter().chain(shy))
+        .chain([(plan, 3_000, EFFORT[usize::from(plan.full)])])
+        .chain(smaller.chain(larger).map(|size| (Plan { size, ..plan }, 400, EFFORT[1])));
+    for (round, tries, mut effort) in rounds {
+        for failures in 0..tries {
+            let is_as_planned = round.size == plan.size && failures < 2;
+            let tried = if is_as_planned { round } else { loosened(round, failures, rng) };
+            let (node, spent) = attempt(description, tried, rng);
             effort -= spent;
             match node {
-                Ok(node) => return Ok(node),
-                Err(why) if why.condition.is_some() || reason.is_none() => reason = Some(why),
+                Ok(node) => {
+                    let is_short = plan.full && (!tried.full || tried.size < plan.size);
+                    return Ok((node, is_short.then_some(reason)));
+                }
+                Err(why) if why.condition.is_some() => reason = why,
                 Err(_) => {}
             }
             if effort < 0 {
@@ -140,7 +157,7 @@ pub fn generate(description: &Description, plan: Plan, rng: &mut Rng) -> Step<No
             }
         }
     }
-    Err(reason.unwrap_or_else(|| Violation::whole("nothing was tried")))
+    Err(reason)
 }
 
 /// The first size at which an input was found, so that smaller ones are not tried again and again.
@@ -171,7 +188,7 @@ pub fn attempt(description: &Description, plan: Plan, rng: &mut Rng) -> (Step<No
 fn loosened(plan: Plan, failures: u32, rng: &mut Rng) -> Plan {
     Plan {
         reach: plan.reach.max(1).saturating_mul(1 << (failures / 8).min(100)),
-        full: plan.full && (failures < 20 || rng.one_in(2)),
+        full: plan.full && (failures < FULL_TRIES || rng.one_in(2)),
         lean: rng.next(),
         uniform: rng.one_in(4),
         values: plan.values.saturating_mul(1 + failures as usize / 100),

@@ -34,24 +34,25 @@ pub struct Outlook<'a> {
     /// The items before this one have their values, as do its own lengths before `chosen`.
     horizon: SlotId,
     chosen: QuantityId,
-    trial: Option<(QuantityId, Interval)>,
+    trial: &'a [(QuantityId, Interval)],
     effort: &'a Cell<u32>,
 }
 
-/// Whether every constraint on a quantity might hold if its value were in `trial`.
+/// Whether every constraint on some quantities of one item might hold if each were in its interval.
 pub fn is_possible(
     walk: &Walk,
     steering: &Steering,
     stance: Stance,
-    id: QuantityId,
-    trial: Interval,
+    trial: &[(QuantityId, Interval)],
 ) -> bool {
-    let (horizon, effort) = (walk.schema.quantities[id].slot, &Cell::new(0));
-    let outlook =
-        Outlook { walk, steering, stance, horizon, chosen: id, trial: Some((id, trial)), effort };
-    steering.watching[id].iter().all(|&constraint| {
-        effort.set(EFFORT);
-        outlook.allows(&steering.constraints[constraint])
+    let effort = &Cell::new(0);
+    trial.iter().all(|&(id, _)| {
+        let horizon = walk.schema.quantities[id].slot;
+        let outlook = Outlook { walk, steering, stance, horizon, chosen: id, trial, effort };
+        steering.watching[id].iter().all(|&constraint| {
+            effort.set(EFFORT);
+            outlook.allows(&steering.constraints[constraint])
+        })
     })
 }
 
@@ -63,7 +64,7 @@ pub fn foresee(
     expr: &Expr,
 ) -> Interval {
     let (stance, effort) = (Stance::default(), &Cell::new(EFFORT));
-    Outlook { walk, steering, stance, horizon, chosen, trial: None, effort }.of(expr)
+    Outlook { walk, steering, stance, horizon, chosen, trial: &[], effort }.of(expr)
 }
 
 impl Outlook<'_> {
@@ -120,7 +121,7 @@ impl Outlook<'_> {
     }
 
     fn quantity(&self, id: QuantityId) -> Interval {
-        if let Some((_, trial)) = self.trial.filter(|(tried, _)| *tried == id) {
+        if let Some(&(_, trial)) = self.trial.iter().find(|(tried, _)| *tried == id) {
             return trial;
         }
         let quantity = &self.walk.schema.quantities[id];
@@ -186,7 +187,7 @@ impl Outlook<'_> {
             return total;
         }
         let stance = Stance { full: false, ..self.stance };
-        let later = Self { horizon: block.slots.start, chosen: 0, trial: None, stance, ..*self };
+        let later = Self { horizon: block.slots.start, chosen: 0, trial: &[], stance, ..*self };
         let each = if self.stance.even { current } else { later.of(term) };
         total.combine(fold, each.repeated(fold, Interval::point(left)))
     }

@@ -24,13 +24,8 @@ impl Room<'_> {
     }
 
     fn allows_some(&self, low: i128, high: i128) -> bool {
-        outlook::is_possible(
-            self.walk,
-            self.steering,
-            self.stance,
-            self.id,
-            Interval::new(low, high),
-        )
+        let trial = [(self.id, Interval::new(low, high))];
+        outlook::is_possible(self.walk, self.steering, self.stance, &trial)
     }
 
     pub fn allows(&self, value: i128) -> bool {

@@ -7,6 +7,10 @@ pub fn sum(values: &[i128]) -> i128 {
     values.iter().fold(0, |total, value| total.saturating_add(*value))
 }
 
+pub fn count(values: &[i128], symbol: i128) -> usize {
+    values.iter().filter(|&&value| value == symbol).count()
+}
+
 /// Brings the sum of `values` as near `target` as their domain allows.
 pub fn reach_sum(rng: &mut Rng, values: &mut [i128], domain: Domain, target: i128, distinct: bool) {
     let count = values.len() as u128;
@@ -64,7 +68,7 @@ pub fn reach_count(
     target: usize,
     counted: &[i128],
 ) {
-    let found = values.iter().filter(|&&value| value == symbol).count();
+    let found = count(values, symbol);
     let changes = |value: i128| if found > target { value == symbol } else { value != symbol };
     if found == target {
         return;

@@ -1,5 +1,7 @@
 //! Generation reaches the limits, keeps to a size, and gives up with a reason.
 
+use std::collections::HashSet;
+
 use super::{Test, generated, lines, plain};
 use crate::input::{Plan, Rng, Size};
 
@@ -118,5 +120,26 @@ fn a_condition_that_cannot_be_met_is_named() {
         let found =
             plain(text).draw(Plan::up_to(2, 0), &mut Rng::new(0, 0)).unwrap_err().to_string();
         assert!(found.contains(error), "{text}: {found}");
+    }
+}
+
+#[test]
+fn the_largest_size_meets_conditions_between_counts_and_on_each_value() {
+    for (fields, condition, length) in [
+        ("a: int(0..1)[n]", "count(a, 0) == count(a, 1)", 2000),
+        ("a: int(0..2)[n]", "count(a, 0) == count(a, 1) == count(a, 2)", 2001),
+        ("s: string([a-z], n)", "count(s, \"a\") == 2 * count(s, \"b\") + 1", 2001),
+        ("a: int(-9..9)[n]", "a != 0", 2001),
+        ("a: int(1..10^9)[n] distinct", "a % 2 == 1", 2001),
+        ("a: int(1..99)[n]; b: int(1..100)[n]", "a < b", 2001),
+    ] {
+        let description = plain(&format!("n: int(1..2001); {fields}; require {condition}"));
+        for index in 0..3 {
+            let input = generated(&description, 1, index, Size::Max);
+            assert_eq!(lines(&input)[0], [length], "{condition}");
+            let kinds: HashSet<char> = input.lines().last().unwrap().chars().collect();
+            assert!(index > 0 || kinds.len() > 2, "{condition} has lost its variety");
+        }
+        assert_eq!(description.shortfall(), None);
     }
 }

@@ -60,3 +60,22 @@ fn an_error_in_a_description_points_into_the_spec() {
     scene.write("spec.yaml", "name: x\ninput: |\n  n: int(1..9)\n  a: int(1..9)[m]\n");
     scene.run("gen").exits(2).says("spec.yaml:4:16").says("unknown name `m`");
 }
+
+#[test]
+fn an_input_that_falls_short_of_the_largest_size_gets_a_warning() {
+    let input = "n: int(1..99); p: perm(n); require sum(p * p) <= 30";
+    let ran = maximum().run(&format!("gen --input '{input}' --size max --seed 1")).exits(0);
+    ran.says("may fall short of the largest size").says("`require sum(p * p) <= 30`");
+}
+
+#[test]
+fn a_generator_gets_other_seeds_in_the_series_of_a_neighbouring_seed() {
+    let scene = maximum();
+    scene.write("gen.sh", "echo $1\n");
+    let series = |seed| {
+        scene.run(&format!("gen --generator gen.sh --count 3 --seed {seed}")).exits(0).stdout
+    };
+    let (first, second) = (series(1), series(2));
+    assert!(first.starts_with("1\n") && second.starts_with("2\n"));
+    assert!(first.lines().all(|seed| second.lines().all(|other| other != seed)), "{first}{second}");
+}
