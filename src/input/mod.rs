@@ -131,7 +131,8 @@ impl Description {
         let (node, shortfall) = generate::generate(self, plan, rng)
             .map_err(|why| explain("cannot generate a valid input", why))?;
         if let Some(why) = shortfall.filter(|_| plan.size == usize::MAX) {
-            self.shortfall.get_or_init(|| explain("an input may fall short of the largest size", why));
+            self.shortfall
+                .get_or_init(|| explain("an input may fall short of the largest size", why));
         }
         Ok(Input(node))
     }
