@@ -4,6 +4,7 @@ use std::cmp::Ordering;
 use std::fmt;
 
 use super::Value;
+use super::matching::Matching;
 use super::types::subscripts;
 use crate::text;
 
@@ -115,31 +116,31 @@ impl Likeness {
     /// An item of `expected` and one of `got` that are left without a partner.
     fn unmatched(&self, expected: &[Value], got: &[Value]) -> (Option<Value>, Option<Value>) {
         let kept = Self { order: Order::Kept, ..*self };
-        let mut expected = self.sorted(expected).into_iter().peekable();
-        let mut got = self.sorted(got).into_iter().peekable();
-        let (mut missing, mut extra) = (Vec::new(), Vec::new());
-        while let (Some(a), Some(b)) = (expected.peek(), got.peek()) {
-            if kept.same(a, b) {
-                expected.next();
-                got.next();
-            } else if self.rank(a, b).is_lt() {
-                missing.extend(expected.next());
-            } else {
-                extra.extend(got.next());
+        let (expected, got) = (self.sorted(expected), self.sorted(got));
+        let mut matching = Matching::new(got.len());
+        let (mut missing, mut a, mut b) = (Vec::new(), 0, 0);
+        while a < expected.len() {
+            match got.get(b) {
+                Some(item) if kept.same(&expected[a], item) => {
+                    matching.pair(a, b);
+                    (a, b) = (a + 1, b + 1);
+                }
+                Some(item) if self.rank(&expected[a], item).is_ge() => b += 1,
+                _ => {
+                    missing.push(a);
+                    a += 1;
+                }
             }
         }
-        missing.extend(expected);
-        extra.extend(got);
-        // Rows that are equal only within the tolerance may have been sorted apart.
+        // Rows that are equal only within the tolerance may have been sorted apart, or paired amiss.
         let inner = if self.order == Order::AnyDeep { self } else { &kept };
         while self.tolerance.is_some()
-            && let Some(row) = missing.last()
-            && let Some(partner) = extra.iter().rposition(|other| inner.same(row, other))
+            && let Some(&lone) = missing.last()
+            && matching.place(lone, |a, b| inner.same(&expected[a], &got[b]))
         {
             missing.pop();
-            extra.remove(partner);
         }
-        (missing.pop(), extra.pop())
+        (missing.pop().map(|a| expected[a].clone()), matching.last_free().map(|b| got[b].clone()))
     }
 
     fn sorted(&self, items: &[Value]) -> Vec<Value> {
@@ -248,5 +249,23 @@ mod tests {
         let any = Likeness { order: Order::Any, ignore_case: true, ..CLOSE };
         assert_eq!(compare(r#"["a","B"]"#, r#"["b","A"]"#, any), "same");
         assert_eq!(compare("[[1.0,2],[1.000001,1]]", "[[1.000001,2],[1.0,1]]", any), "same");
+    }
+
+    #[test]
+    fn rows_in_any_order_are_the_same_if_any_pairing_says_so() {
+        let any = Likeness { tolerance: Some(0.1), order: Order::Any, ..EXACT };
+        let row = |code: usize| {
+            Value::List([code % 3, code / 3].map(|at| Value::Real(at as f64 * 0.08)).into())
+        };
+        let rows = |code: usize| [code % 9, code / 9 % 9, code / 81].map(row);
+        let orders = [[0, 1, 2], [0, 2, 1], [1, 0, 2], [1, 2, 0], [2, 0, 1], [2, 1, 0]];
+        let kept = Likeness { order: Order::Kept, ..any };
+        for code in (0..729 * 729).step_by(37) {
+            let (expected, got) = (rows(code % 729), rows(code / 729));
+            let fits = |order: &[usize; 3]| (0..3).all(|i| kept.same(&expected[i], &got[order[i]]));
+            let is_right = orders.iter().any(fits);
+            let (expected, got) = (Value::List(expected.into()), Value::List(got.into()));
+            assert_eq!(any.same(&expected, &got), is_right, "{expected} {got}");
+        }
     }
 }

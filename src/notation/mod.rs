@@ -4,6 +4,7 @@ mod answer;
 mod arguments;
 mod call;
 mod difference;
+mod matching;
 mod scan;
 mod signature;
 mod types;
