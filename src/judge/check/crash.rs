@@ -26,6 +26,13 @@ impl<'a> Exception<'a> {
             let (_, trace) = stderr.rsplit_once("Traceback (most recent call last):\n")?;
             trace.lines().find(|line| !line.starts_with(' '))
         };
+        let python_group = || {
+            let (_, trace) = stderr.rsplit_once("Exception Group Traceback (most recent")?;
+            trace
+                .lines()
+                .filter_map(|line| line.strip_prefix("  | "))
+                .find(|it| !it.starts_with(' '))
+        };
         // Python has no stack to show for a script that it cannot parse, or that refuses its
         // arguments.
         let python_early = || {
@@ -55,7 +62,8 @@ impl<'a> Exception<'a> {
                     && is_at_a_line(line)
             })
         };
-        python()
+        python_group()
+            .or_else(python)
             .or_else(python_early)
             .or_else(java)
             .or_else(node)

@@ -138,7 +138,7 @@ fn a_broken_checker_is_shown_the_output_that_broke_it() {
 
 #[test]
 fn a_checker_that_crashes_in_any_language_is_je() {
-    if !installed(&["ruby", "node"]) {
+    if !installed(&["ruby", "node", "python3"]) {
         return;
     }
     let scene = ok_scene();
@@ -147,6 +147,7 @@ fn a_checker_that_crashes_in_any_language_is_je() {
         ("b.sh", "if then"),
         ("c.js", "throw 'oops'"),
         ("d.sh", "set -u; echo $nothing"),
+        ("group.py", "raise ExceptionGroup('both', [KeyError(), OSError()])"),
     ] {
         scene
             .write(name, code)
