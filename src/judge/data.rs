@@ -5,7 +5,7 @@ use std::io::{self, Write};
 use std::os::unix::fs::OpenOptionsExt;
 
 use crate::diagnostic::{Diagnostic, Result};
-use crate::problem::Data;
+use crate::problem::{Case, Data, Problem};
 use crate::process::{Blob, memory_file};
 use crate::text::{self, Encoding};
 
@@ -38,6 +38,13 @@ pub fn load(data: &Data) -> Result<Blob> {
             .with_help("save the file as UTF-8")
     })?;
     Ok(plain.into_owned().into())
+}
+
+/// A case's input as a run gets it.
+pub fn load_input(problem: &Problem, case: &Case) -> Result<Blob> {
+    let input = load(&case.input)?;
+    // A package, which has no `found` folder, is judged exactly as it was published.
+    if problem.found.is_some() { with_final_newline(input) } else { Ok(input) }
 }
 
 /// Adds the line break that an editor may have left off the end of a text.

@@ -24,7 +24,7 @@ use crate::text;
 use crate::units::Bytes;
 use crate::verdict::Verdict;
 use crate::workers::Once;
-pub use data::load;
+pub use data::{load, load_input};
 pub use outcome::{Outcome, Ruling};
 pub use prepare::prepare;
 
@@ -140,11 +140,7 @@ impl<'a> Judge<'a> {
             crate::problem::Data::File(path) => Some(path.as_path()),
             crate::problem::Data::Inline(_) => None,
         };
-        let mut input = load(&case.input)?;
-        // A package, which has no `found` folder, is judged exactly as it was published.
-        if self.problem.found.is_some() {
-            input = data::with_final_newline(input)?;
-        }
+        let input = load_input(self.problem, case)?;
         Ok(Trial { name: &case.name, file, input, answer, setting: self.problem.setting_of(case) })
     }
 

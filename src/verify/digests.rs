@@ -21,12 +21,12 @@ pub struct CaseDigest {
 
 pub fn of_cases(problem: &Problem) -> Result<Vec<CaseDigest>> {
     let usual = of_setting(&problem.case_setting);
-    problem.cases.iter().map(|case| of_case(case, usual)).collect()
+    problem.cases.iter().map(|case| of_case(problem, case, usual)).collect()
 }
 
-fn of_case(case: &Case, usual: Key) -> Result<CaseDigest> {
+fn of_case(problem: &Problem, case: &Case, usual: Key) -> Result<CaseDigest> {
     let setting = case.setting.as_deref().map_or(usual, of_setting);
-    let input = of_input(&judge::load(&case.input)?, setting);
+    let input = of_input(&judge::load_input(problem, case)?, setting);
     Ok(CaseDigest { setting, input, answer: of_output(case.answer.as_ref())? })
 }
 
@@ -39,7 +39,7 @@ fn of_output(data: Option<&Data>) -> Result<Option<Key>> {
 }
 
 pub fn of_probe(problem: &Problem, probe: &Probe) -> Result<Key> {
-    let case = of_case(&probe.case, of_setting(&problem.case_setting))?;
+    let case = of_case(problem, &probe.case, of_setting(&problem.case_setting))?;
     let key = Key::of("probe").part(case.input).parts(case.answer).value(&probe.valid);
     Ok(key.parts(of_output(probe.output.as_ref())?).finish())
 }

@@ -66,6 +66,18 @@ fn every_setting_that_bears_on_a_verdict_is_in_the_key() {
 }
 
 #[test]
+fn a_case_with_no_final_newline_is_validated_once() {
+    let scene = workspace("validator: valid.sh\n");
+    let log = scene.outside("log");
+    scene.write("problems/double/valid.sh", format!("echo >> {log:?}\n"));
+    scene.write("cases/double/1.in", "1");
+    for _ in 0..2 {
+        scene.run("verify --sandbox none").exits(0);
+        assert_eq!(std::fs::read(&log).unwrap().len(), 4);
+    }
+}
+
+#[test]
 fn a_changed_interactor_runs_everything_again() {
     let scene = workspace("interactor: talk.sh\n");
     let talk = |factor| format!("read n < \"$1\"; echo $n; read m; [ $m = $((n * {factor})) ]\n");
