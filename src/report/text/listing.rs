@@ -22,7 +22,8 @@ struct Listed {
     id: String,
     name: Option<String>,
     path: String,
-    time_ms: f64,
+    /// None where it is yet to be inferred.
+    time_ms: Option<f64>,
     memory_kib: u64,
     cases: Vec<String>,
     solutions: Vec<ListedSolution>,
@@ -41,11 +42,12 @@ impl Listing {
             solution: solution.name.clone(),
             expected: solution.expect.verdicts.clone(),
         });
+        let is_inferred = problem.timing.is_some_and(|timing| timing.inferred);
         self.0.push(Listed {
             id: problem.id.clone(),
             name: problem.name.clone(),
             path: show_path(path),
-            time_ms: millis(problem.limits.time),
+            time_ms: (!is_inferred).then(|| millis(problem.limits.time)),
             memory_kib: problem.limits.memory.as_kib(),
             cases: stored.chain(problem.generate.iter().flat_map(|it| it.case_names())).collect(),
             solutions: solutions.collect(),
@@ -88,7 +90,7 @@ impl Listed {
     fn cells(&self) -> [String; 6] {
         [
             paint(BOLD, &safe(&self.id)),
-            show_millis(self.time_ms),
+            self.time_ms.map_or_else(|| "inferred".to_owned(), show_millis),
             Bytes::kib(self.memory_kib).to_string(),
             grouped(self.cases.len() as u64),
             grouped(self.solutions.len() as u64),

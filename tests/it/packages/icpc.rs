@@ -141,7 +141,7 @@ fn a_time_limit_is_inferred_from_the_slowest_accepted_submission() {
     let drafted = "problem_format_version: 2025-09\nlimits: { time_resolution: 0.8 }";
     for (config, limit) in [("", 3000.0), (drafted, 1600.0)] {
         let scene = package(config, &["secret/1"]);
-        scene.write("submissions/accepted/slow.py", slow);
+        scene.write("submissions/accepted/slow.py", slow).run("list").says("inferred");
         let ran = scene.json("verify").exits(0);
         assert_eq!(result_of(&ran, "double.sh")["limits"]["time_ms"], limit, "{ran}");
     }
