@@ -1,10 +1,12 @@
 //! Text as people save it, and text made safe to show.
 
 mod decode;
+mod fill;
 mod order;
 mod show;
 
 pub use decode::{Encoding, normalize, read_text};
+pub use fill::fill_in;
 pub use order::natural_order;
 pub use show::{
     clip, count, escape, escape_block, grouped, head, name, shell_word, show_path, tail,

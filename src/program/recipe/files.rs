@@ -246,14 +246,9 @@ impl Files {
             }
             self.choose_sources(language, &self.folder.clone());
         }
-        for (name, value) in &setting.constants {
-            let mark = format!("{{{{{name}}}}}");
-            for code in self.contents.values_mut() {
-                if let Some(text) =
-                    std::str::from_utf8(code).ok().filter(|text| text.contains(&mark))
-                {
-                    *code = text.replace(&mark, value).into_bytes();
-                }
+        for code in self.contents.values_mut().filter(|_| !setting.constants.is_empty()) {
+            if let Ok(text) = std::str::from_utf8(code) {
+                *code = crate::text::fill_in(text, &setting.constants).into_bytes();
             }
         }
         self.in_place &= self.contents == before;

@@ -131,14 +131,6 @@ impl Config {
         self.document.as_ref()?.root().open_fields().ok()?.get("grading")?.open_fields().ok()
     }
 
-    /// `text` with each `{{name}}` of a constant filled in.
-    pub fn fill_in(&self, text: String) -> String {
-        let fill = |text: String, (name, value): &(_, String)| {
-            text.replace(&format!("{{{{{name}}}}}"), value)
-        };
-        self.constants.iter().fold(text, fill)
-    }
-
     fn read_type(&mut self, top: &Fields<'_>) -> Result<()> {
         const TYPES: [&str; 5] =
             ["pass-fail", "scoring", "interactive", "multi-pass", "submit-answer"];

@@ -91,7 +91,8 @@ impl Reader<'_> {
     ) -> Result<Settings> {
         let mut settings = Settings { own: None, ..outer.clone() };
         if let Some(file) = files.iter().find(|file| folder.has(file)) {
-            let text = self.config.fill_in(folder.text(file)?.unwrap_or_default());
+            let text = folder.text(file)?.unwrap_or_default();
+            let text = crate::text::fill_in(&text, &self.config.constants);
             let document = Document::parse(folder.show(file), text)?;
             let known = [&LEGACY_GRADING[..], &SCORING, &OTHERS].concat();
             let keys = fields(folder, document.root(), &known)?;
