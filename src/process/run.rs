@@ -27,6 +27,12 @@ pub struct Profile {
     pub disk: u64,
 }
 
+impl Profile {
+    pub(super) fn compiles(&self) -> bool {
+        !self.write.is_empty()
+    }
+}
+
 /// The limits of one run, over its whole process tree.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub struct RunLimits {

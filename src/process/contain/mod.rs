@@ -50,7 +50,7 @@ impl Containment {
             .map_err(io::Error::from)?;
         let pass = *PASS.get_or_init(|| u64::from_ne_bytes(secret));
         drop_privileges().map_err(unavailable("dropping privileges"))?;
-        seccomp::install(pass, abi, !setup.profile.write.is_empty())
+        seccomp::install(pass, abi, setup.profile.compiles())
             .map_err(unavailable("installing a seccomp filter"))?;
         let signals =
             abi.filter(|&abi| abi < landlock::SCOPES_SIGNALS).map(|_| SignalFilter::new());

@@ -127,6 +127,7 @@ impl<'a> Helper<'a> {
         #[cfg(target_os = "linux")]
         footprint::finish_preparing();
         let spawner = Spawner::new(
+            &setup.profile,
             #[cfg(target_os = "linux")]
             Containment::new(level, setup, scratch.path())?,
         );

@@ -8,11 +8,12 @@ use std::os::unix::ffi::OsStrExt;
 
 use rustix::process::{Pid, Resource, Rlimit, getrlimit, setrlimit};
 
+use crate::process::Profile;
 #[cfg(target_os = "linux")]
 use crate::process::contain::Containment;
 use crate::process::wire::{Launch, MOST_STREAMS};
 
-/// No single file, standard error included, grows past this or the output limit.
+/// No single file, standard error included, grows past this, the output limit or a compiler's room.
 const LARGEST_FILE: u64 = 256 << 20;
 const MOST_OPEN_FILES: u64 = 1024;
 
@@ -26,6 +27,7 @@ pub struct Spawner {
     stack: Vec<u128>,
     /// The hard limits on CPU seconds, file size and open files, which a run cannot be given more than.
     ceilings: [(Resource, u64); 3],
+    largest_file: u64,
 }
 
 /// Everything that the child needs, made ready beforehand.
@@ -42,7 +44,7 @@ struct Plan<'a> {
 }
 
 impl Spawner {
-    pub fn new(#[cfg(target_os = "linux")] containment: Containment) -> Self {
+    pub fn new(profile: &Profile, #[cfg(target_os = "linux")] containment: Containment) -> Self {
         let ceiling = |resource| (resource, getrlimit(resource).maximum.unwrap_or(u64::MAX));
         Self {
             #[cfg(target_os = "linux")]
@@ -50,6 +52,8 @@ impl Spawner {
             #[cfg(target_os = "linux")]
             stack: Vec::with_capacity(4096),
             ceilings: [Resource::Cpu, Resource::Fsize, Resource::Nofile].map(ceiling),
+            // An object file or a program holds the whole of each initialised array.
+            largest_file: LARGEST_FILE.max(if profile.compiles() { profile.disk } else { 0 }),
         }
     }
 
@@ -66,7 +70,7 @@ impl Spawner {
         // The kernel counts whole seconds, so its CPU limit only backs up the helper's.
         let wanted = [
             launch.cpu.as_secs() + 2,
-            LARGEST_FILE.max(launch.output.saturating_add(1)),
+            self.largest_file.max(launch.output.saturating_add(1)),
             MOST_OPEN_FILES,
         ];
         let mut plan = Plan {

@@ -7,7 +7,7 @@ use std::time::Duration;
 
 use super::{BINARY, depfile};
 use crate::diagnostic::{Diagnostic, Result};
-use crate::process::{Profile, Run, RunLimits};
+use crate::process::{Breach, Profile, Run, RunLimits};
 use crate::program::imports::Imports;
 use crate::program::language::Language;
 use crate::program::recipe::Compiled;
@@ -124,6 +124,15 @@ impl Tool<'_> {
         }
         let printed = crate::process::Blob::of_file(&log, Bytes::kib(256).get()).map_err(failed)?;
         let printed = String::from_utf8_lossy(&printed);
+        // A compiler's driver outlives the assembler or linker that was stopped, and names the signal.
+        if matches!(usage.breach, Some(Breach::Disk | Breach::FileSize))
+            || printed.to_lowercase().contains("file size limit exceeded")
+        {
+            return Ok(Some(format!(
+                "the compiler wrote more than {DISK} of files; a static array with an initial value \
+                 other than zero is stored whole in the program"
+            )));
+        }
         if printed.contains("No space left on device") {
             return Err(self
                 .toolbox

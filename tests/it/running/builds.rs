@@ -90,6 +90,25 @@ fn a_compiler_that_floods_or_swells_is_stopped_and_that_is_ce() {
 }
 
 #[test]
+fn a_compiler_may_write_one_file_as_large_as_all_its_room() {
+    if !installed(&["gcc"]) {
+        return;
+    }
+    let scene = ok_scene().with_own_cache();
+    let main = c_program(r#"static volatile char a[270 << 20] = {1}; if (a[0]) puts("ok");"#);
+    scene.write("main.c", main).json("judge main.c").verdicts(&["AC"]);
+    scene.script(
+        "sparse",
+        "#!/bin/sh\ndd if=/dev/zero of=\"$1\" bs=1024k seek=1024 count=1 || exit",
+    );
+    scene.write("main.x", "").write("tribunal.yaml", "languages: { x: { extensions: x, compiler: ./sparse, version: [], compile: '{compiler} {binary}' } }");
+    scene
+        .json("judge main.x")
+        .verdicts(&["CE"])
+        .says("the compiler wrote more than 1 GiB of files");
+}
+
+#[test]
 fn a_compiler_that_cannot_build_anything_is_never_the_solutions_fault() {
     let scene = ok_scene();
     scene
