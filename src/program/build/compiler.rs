@@ -157,8 +157,8 @@ impl Tool<'_> {
             language.standards.contains(flag)
                 && !language.flags.iter().any(|own| option(own) == option(flag))
         };
-        let mut flags: Vec<String> =
-            working.iter().filter(is_standard).chain(&language.flags).cloned().collect();
+        let mut flags = words_of(working.iter().filter(is_standard));
+        flags.extend(language.flags.iter().cloned());
         if self.debug && !mentions(&language.run, "{debug}") {
             flags.extend(language.debug_flags.iter().cloned());
         }
@@ -168,6 +168,11 @@ impl Tool<'_> {
         }
         Ok(flags)
     }
+}
+
+/// An entry of `standards` may be several flags.
+pub(super) fn words_of<'a>(entries: impl IntoIterator<Item = &'a String>) -> Vec<String> {
+    entries.into_iter().flat_map(|entry| entry.split_whitespace()).map(str::to_owned).collect()
 }
 
 /// A compiler with one recipe to build.

@@ -6,7 +6,7 @@ use std::path::PathBuf;
 use tempfile::TempDir;
 
 use super::BINARY;
-use super::compiler::Tool;
+use super::compiler::{Tool, words_of};
 use crate::cache::{Key, KeyBuilder};
 use crate::diagnostic::{Diagnostic, Fault, Result};
 use crate::program::fork;
@@ -80,13 +80,14 @@ impl Tool<'_> {
 
     fn try_flags(&self) -> Result<Vec<String>> {
         let language = self.language;
-        let name = format!("probe.{}", language.extensions.first().unwrap_or(&language.family));
         let mut message = String::new();
         for standard in language.standards.iter().map(Some).chain([None]) {
             for linking in [language.static_flags.as_slice(), &[]] {
-                let flags: Vec<String> = standard.into_iter().chain(linking).cloned().collect();
-                match self.compile_text(&language.compile, &name, &language.probe, &flags)? {
-                    Ok(_) => return self.with_linker(&name, flags),
+                match self.probe(standard, linking)? {
+                    Ok(_) => {
+                        let linking = self.with_linker(standard, linking)?;
+                        return Ok(standard.cloned().into_iter().chain(linking).collect());
+                    }
                     Err(printed) => message = printed,
                 }
             }
@@ -96,16 +97,26 @@ impl Tool<'_> {
             .with_help("check its installation; if it needs files outside its own folder, open them with --allow-read"))
     }
 
-    /// `flags` and the first of the language's `linkers` that works with them.
-    fn with_linker(&self, name: &str, flags: Vec<String>) -> Result<Vec<String>> {
-        let language = self.language;
-        for linker in &language.linkers {
-            let more = [&flags[..], std::slice::from_ref(linker)].concat();
-            if self.compile_text(&language.compile, name, &language.probe, &more)?.is_ok() {
+    /// `linking` and the first of the language's `linkers` that works with it.
+    fn with_linker(&self, standard: Option<&String>, linking: &[String]) -> Result<Vec<String>> {
+        for linker in &self.language.linkers {
+            let more = [linking, std::slice::from_ref(linker)].concat();
+            if self.probe(standard, &more)?.is_ok() {
                 return Ok(more);
             }
         }
-        Ok(flags)
+        Ok(linking.to_vec())
+    }
+
+    fn probe(
+        &self,
+        standard: Option<&String>,
+        linking: &[String],
+    ) -> Result<Result<TempDir, String>> {
+        let language = self.language;
+        let name = format!("probe.{}", language.extensions.first().unwrap_or(&language.family));
+        let flags = [&words_of(standard), linking].concat();
+        self.compile_text(&language.compile, &name, &language.probe, &flags)
     }
 
     /// The object file that lets a program serve many inputs in a search, if it can be made.

@@ -20,7 +20,14 @@ languages:
   cpp:
     extensions: [cpp, cc, cxx, c++, C]
     compiler: [g++, clang++, c++]
-    standards: [-std=gnu++26, -std=gnu++23, -std=gnu++2b, -std=gnu++20, -std=gnu++2a, -std=gnu++17]
+    standards:
+      # In C++26, GCC 16 fills each uninitialised local array, which costs its whole size.
+      - -std=gnu++26 -ftrivial-auto-var-init=uninitialized
+      - -std=gnu++23
+      - -std=gnu++2b
+      - -std=gnu++20
+      - -std=gnu++2a
+      - -std=gnu++17
     flags: -O2 -DONLINE_JUDGE
     static_flags: -static -Wl,--whole-archive -lpthread -Wl,--no-whole-archive
     # Either links libstdc++ in half the time of the default.

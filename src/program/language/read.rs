@@ -110,7 +110,9 @@ fn set(language: &mut Language, field: &str, node: Node<'_>, folder: &Path) -> R
         "reads" => language.reads = texts(node)?.iter().map(|path| from_folder(path)).collect(),
         "version" => language.version = words(node)?,
         "locate" => language.locate = words(node)?,
-        "standards" => language.standards = words(node)?,
+        "standards" => {
+            language.standards = if node.is_list() { texts(node)? } else { words(node)? }
+        }
         "static_flags" => language.static_flags = words(node)?,
         "linkers" => language.linkers = words(node)?,
         "debug_flags" => language.debug_flags = words(node)?,

@@ -147,6 +147,28 @@ fn scripts_import_from_folders_above_and_show_the_users_own_paths() {
 }
 
 #[test]
+fn an_uninitialised_local_array_costs_only_what_is_touched() {
+    if installed(&["g++"]) {
+        let code = "#include <cstdio>\nint main() { int a[100000000]; if (scanf(\"%d\", a)) puts(\"ok\"); }";
+        ok_scene().write("main.cpp", code).json("judge main.cpp").verdicts(&["AC"]);
+    }
+}
+
+#[test]
+fn a_standard_may_be_several_flags_and_gives_way_to_the_users_own() {
+    if !installed(&["gcc"]) {
+        return;
+    }
+    let scene = ok_scene();
+    scene.write("main.c", "#include <stdio.h>\nint main() { if (WANTED) puts(\"ok\"); }");
+    for (flags, verdict) in [("-O2", "AC"), ("-std=c11", "CE")] {
+        let c = format!("{{ standards: [-std=none, -std=c99 -DWANTED], flags: {flags} }}");
+        scene.write("tribunal.yaml", format!("languages: {{ c: {c} }}"));
+        scene.json("judge main.c").verdicts(&[verdict]);
+    }
+}
+
+#[test]
 fn a_script_gets_the_files_that_it_mentions() {
     if installed(&["ruby"]) {
         let scene = ok_scene();
