@@ -29,7 +29,13 @@ languages:
       - -std=gnu++2a
       - -std=gnu++17
     flags: -O2 -DONLINE_JUDGE
-    static_flags: -static -Wl,--whole-archive -lpthread -Wl,--no-whole-archive
+    # A libstdc++ that was built for a glibc before 2.34, as conda's is, refers to these weakly. A
+    # later glibc has them in libc, from which only a strong reference takes them.
+    static_flags: >-
+      -static -Wl,--whole-archive -lpthread -Wl,--no-whole-archive
+      -Wl,-upthread_create,-upthread_join,-upthread_detach,-upthread_once,-usched_yield
+      -Wl,-upthread_key_create,-upthread_key_delete,-upthread_getspecific,-upthread_setspecific
+      -Wl,-upthread_cond_wait,-upthread_cond_signal,-upthread_cond_broadcast,-upthread_cond_destroy
     # Either links libstdc++ in half the time of the default.
     linkers: [-fuse-ld=lld, -fuse-ld=gold]
     debug_flags: *sanitizers

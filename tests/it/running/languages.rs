@@ -155,6 +155,16 @@ fn an_uninitialised_local_array_costs_only_what_is_touched() {
 }
 
 #[test]
+#[cfg(target_os = "linux")]
+fn a_static_program_has_the_thread_functions_that_a_library_refers_to_weakly() {
+    if installed(&["g++"]) {
+        let code = r#"extern "C" { int puts(const char *); __attribute__((weak)) void pthread_detach(); }
+            int main() { if (pthread_detach) puts("ok"); }"#;
+        ok_scene().write("main.cpp", code).json("judge main.cpp").verdicts(&["AC"]);
+    }
+}
+
+#[test]
 fn a_standard_may_be_several_flags_and_gives_way_to_the_users_own() {
     if !installed(&["gcc"]) {
         return;
