@@ -12,6 +12,7 @@ use std::os::unix::fs::{OpenOptionsExt, PermissionsExt};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
+use super::imports::Imports;
 use super::recipe::{Compiled, Files, Kind, LEARNED_INPUTS};
 use super::template::mentions;
 use super::{Program, Recipe, Toolbox, driver};
@@ -118,6 +119,10 @@ impl Toolbox {
         let folder = if files.in_place { files.origin.clone() } else { copy.join(&files.folder) };
         if !files.in_place {
             write_copy(files, &copy).map_err(failed)?;
+        }
+        if language.imports == Imports::JavaScript {
+            // Node would otherwise go by one above the cache, such as in the home folder.
+            fs::write(out.join("package.json"), "{}").map_err(failed)?;
         }
         let mut learned = Vec::new();
         if !language.compile.is_empty() {

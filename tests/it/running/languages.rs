@@ -179,6 +179,19 @@ fn a_standard_may_be_several_flags_and_gives_way_to_the_users_own() {
 }
 
 #[test]
+fn a_package_json_above_the_cache_means_nothing_to_a_script() {
+    if !installed(&["node"]) {
+        return;
+    }
+    for place in places::everywhere().into_iter().filter(|place| !place.is_another_user()) {
+        let scene = ok_scene().with_own_cache();
+        scene.write("../cache/package.json", r#"{"type": "module"}"#);
+        scene.write("main.js", "require('fs').writeSync(1, 'ok')");
+        place.run(&scene, "judge main.js --time 10s").exits(0);
+    }
+}
+
+#[test]
 fn a_script_gets_the_files_that_it_mentions() {
     if installed(&["ruby"]) {
         let scene = ok_scene();
