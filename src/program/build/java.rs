@@ -6,7 +6,12 @@ use walkdir::WalkDir;
 
 use crate::program::recipe::Files;
 
-/// The class with a `main`, by its full name. Of several: the one asked for, then the file's own.
+/// The `main` that every Java can start: public, static, and with arguments.
+const PUBLIC_STATIC: usize = 0x9;
+const WITH_ARGUMENTS: &[u8] = b"([Ljava/lang/String;)V";
+
+/// The class with a `main`, by its full name. Of several: the one asked for, then one of the main
+/// file with the usual `main`, since Java 25's other forms may be any helper's method.
 pub fn main_class(out: &Path, files: &Files) -> Option<String> {
     let paths = WalkDir::new(out)
         .sort_by_file_name()
@@ -14,22 +19,24 @@ pub fn main_class(out: &Path, files: &Files) -> Option<String> {
         .flatten()
         .map(walkdir::DirEntry::into_path);
     let classes = paths.filter(|path| path.extension().is_some_and(|found| found == "class"));
-    let runnable = classes
-        .filter(|path| std::fs::read(path).is_ok_and(|class| has_main(&class) == Some(true)));
-    let names = runnable.filter_map(|path| {
-        Some(path.strip_prefix(out).ok()?.with_extension("").to_str()?.replace('/', "."))
+    let runnable = classes.filter_map(|path| {
+        let name = path.strip_prefix(out).ok()?.with_extension("").to_str()?.replace('/', ".");
+        Some((name, has_usual_main(&std::fs::read(&path).ok()?)?))
     });
     let stem = files.main.file_stem().unwrap_or_default().to_string_lossy();
     let code = String::from_utf8_lossy(files.main_code());
-    names.min_by_key(|name| {
+    let best = runnable.min_by_key(|(name, is_usual)| {
         let simple = name.rsplit('.').next().unwrap_or(name);
         let asked_for = files.entry.as_ref().is_some_and(|entry| entry == name || entry == simple);
-        (!asked_for, simple != stem, !code.contains(&format!("class {simple}")), simple != "Main")
-    })
+        let innermost = simple.rsplit('$').next().unwrap_or(simple);
+        let is_own = simple == stem || code.contains(&format!("class {innermost}"));
+        (!asked_for, !is_own, !is_usual, simple != stem, simple != "Main")
+    });
+    best.map(|(name, _)| name)
 }
 
-/// Whether a class file declares a method named `main` that the launcher could call.
-fn has_main(class: &[u8]) -> Option<bool> {
+/// None where a class file declares no `main` that a launcher could call.
+fn has_usual_main(class: &[u8]) -> Option<bool> {
     let mut reader = Reader(class.get(8..)?);
     let mut texts: Vec<&[u8]> = vec![&[]];
     let constants = reader.number(2)?;
@@ -50,13 +57,12 @@ fn has_main(class: &[u8]) -> Option<bool> {
     let interfaces = reader.number(2)?;
     reader.take(2 * interfaces)?;
     reader.members()?;
-    let is_main = |&(name, kind): &(usize, usize)| {
-        texts.get(name) == Some(&&b"main"[..])
-            && texts
-                .get(kind)
-                .is_some_and(|kind| [&b"([Ljava/lang/String;)V"[..], b"()V"].contains(kind))
+    let is_usual = |[access, name, kind]: [usize; 3]| {
+        let kind = *texts.get(kind)?;
+        (*texts.get(name)? == b"main" && [WITH_ARGUMENTS, b"()V"].contains(&kind))
+            .then_some(kind == WITH_ARGUMENTS && access & PUBLIC_STATIC == PUBLIC_STATIC)
     };
-    Some(reader.members()?.iter().any(is_main))
+    reader.members()?.into_iter().filter_map(is_usual).max()
 }
 
 struct Reader<'a>(&'a [u8]);
@@ -70,12 +76,11 @@ impl<'a> Reader<'a> {
         Some(self.take(bytes)?.iter().fold(0, |number, &byte| number << 8 | usize::from(byte)))
     }
 
-    /// The fields or the methods: where each one's name and type are among the constants.
-    fn members(&mut self) -> Option<Vec<(usize, usize)>> {
+    /// The fields or the methods: each one's access flags, and where its name and type are among the constants.
+    fn members(&mut self) -> Option<Vec<[usize; 3]>> {
         let count = self.number(2)?;
         let member = |_| {
-            self.take(2)?;
-            let member = (self.number(2)?, self.number(2)?);
+            let member = [self.number(2)?, self.number(2)?, self.number(2)?];
             for _ in 0..self.number(2)? {
                 self.take(2)?;
                 let length = self.number(4)?;

@@ -146,6 +146,7 @@ impl Files {
         let name = self.main.to_string_lossy();
         let proper = if language.imports == Imports::Java {
             public_class(&String::from_utf8_lossy(self.main_code()))
+                .or_else(|| class_named_after(&self.main))
                 .map(|class| PathBuf::from(format!("{class}.java")))
         } else if name.starts_with(['-', '@'])
             || language.imports == Imports::Go
@@ -287,6 +288,14 @@ fn public_class(code: &str) -> Option<String> {
         .skip_while(|word| *word != "public")
         .skip_while(|word| !["class", "interface", "enum", "record"].contains(word));
     declaration.nth(1).map(str::to_owned)
+}
+
+/// A name for the class that Java 25 puts around bare methods, where the file's is none.
+fn class_named_after(file: &Path) -> Option<String> {
+    let stem = file.file_stem()?.to_string_lossy();
+    let is_foreign = |c: char| !c.is_alphanumeric() && c != '_';
+    (stem.starts_with(char::is_numeric) || stem.contains(is_foreign))
+        .then(|| format!("_{}", stem.replace(is_foreign, "_")))
 }
 
 fn walk(folder: &Path) -> Result<Vec<PathBuf>> {

@@ -231,9 +231,10 @@ fn java_runs_the_class_with_main_whatever_the_file_is_called() {
         .write("Main.java", "this sibling does not compile")
         .write("none.java", "class None {}")
         .write("bad.java", "public class Bad { int }");
+    scene.write("@x.java", format!("class Main {{ void main() {{}} }}\nclass Top {{ {main} }}"));
     scene
-        .json("judge sol.java '1 b.java' none.java bad.java --time 10s")
-        .verdicts(&["AC", "AC", "CE", "CE"])
+        .json("judge sol.java '1 b.java' @x.java none.java bad.java --time 10s")
+        .verdicts(&["AC", "AC", "AC", "CE", "CE"])
         .says("no class has a")
         .says("bad.java:1");
 }
