@@ -12,7 +12,7 @@ use std::os::unix::fs::{OpenOptionsExt, PermissionsExt};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use super::imports::Imports;
+use super::imports::{self, Imports};
 use super::recipe::{Compiled, Files, Kind, LEARNED_INPUTS};
 use super::template::mentions;
 use super::{Program, Recipe, Toolbox, driver};
@@ -128,7 +128,7 @@ impl Toolbox {
         if !language.compile.is_empty() {
             let compiler = Compiler::new(self, recipe, compiled);
             if let Some(message) = compiler.compile(out, &folder)? {
-                return Ok(Err(self.explain(recipe, files, &message, &folder)));
+                return Ok(Err(self.explain(recipe, compiled, &message, &folder)));
             }
             learned = depfile::unknown_inputs(
                 &out.join(depfile::NAME),
@@ -163,10 +163,11 @@ impl Toolbox {
     fn explain(
         &self,
         recipe: &Recipe,
-        files: &Files,
+        compiled: &Compiled,
         message: &str,
         folder: &Path,
     ) -> CompileError {
+        let files = &compiled.files;
         let mut message = message.replace(&format!("{}/", folder.display()), "");
         let name = recipe
             .inputs
@@ -179,13 +180,12 @@ impl Toolbox {
         } else if recipe.source.path().is_some_and(Path::is_file) && files.sources.len() == 1 {
             message = message.replace(&format!("{}:", files.main.display()), &format!("{name}:"));
         }
-        let lacks_main =
-            ["undefined reference to `main'", "`main` function not found", "expected 'package'"];
-        let hint = (files.is_function.then(|| driver::hint(&message)).flatten().map(str::to_owned))
-            .or_else(|| {
-                lacks_main.iter().any(|sign| message.contains(sign)).then(|| no_main(recipe))
-            })
-            .or_else(|| self.hidden_input(recipe, &message));
+        let hint = if files.is_function {
+            driver::hint(&message).map(str::to_owned)
+        } else {
+            lacks_main(compiled, &message).then(|| no_main(recipe))
+        };
+        let hint = hint.or_else(|| self.hidden_input(recipe, &message));
         CompileError { message: text::head(message.trim_end().as_bytes(), 40, 300), hint }
     }
 
@@ -217,6 +217,23 @@ impl Toolbox {
             text::shell_word(&text::show_path(folder))
         ))
     }
+}
+
+/// Pasted code seldom gets as far as the linker, so the source is asked too.
+fn lacks_main(compiled: &Compiled, message: &str) -> bool {
+    const SIGNS: [&str; 6] = [
+        "undefined reference to `main'",
+        "undefined reference to 'main'",
+        "undefined symbol: main\n",
+        "`main` function not found",
+        "function main is undeclared",
+        "expected 'package'",
+    ];
+    let names_main =
+        |code: &Vec<u8>| imports::words(&String::from_utf8_lossy(code)).any(|word| word == "main");
+    let needs_one = matches!(compiled.language.imports, Imports::C | Imports::Rust | Imports::Java);
+    SIGNS.iter().any(|sign| message.contains(sign))
+        || needs_one && !compiled.files.contents.values().any(names_main)
 }
 
 fn no_main(recipe: &Recipe) -> String {

@@ -153,7 +153,7 @@ pub fn quoted<'a>(text: &'a str, quotes: &'a [char]) -> impl Iterator<Item = &'a
     })
 }
 
-fn words(text: &str) -> impl Iterator<Item = &str> {
+pub(super) fn words(text: &str) -> impl Iterator<Item = &str> {
     text.split(|c: char| !c.is_alphanumeric() && c != '_').filter(|word| !word.is_empty())
 }
 

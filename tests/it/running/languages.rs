@@ -240,6 +240,21 @@ fn java_runs_the_class_with_main_whatever_the_file_is_called() {
 }
 
 #[test]
+fn code_without_a_main_is_told_of_function() {
+    for (toolchain, name, code) in [
+        ("g++", "a.cpp", "struct Solution { int f() { return 1; } }; // no main"),
+        ("g++", "b.cpp", "struct Solution { int f(vector<int>& a) { return 1; } };"),
+        ("javac", "c.java", "class Solution { List<Integer> f() { return null; } }"),
+        ("go", "d.go", "package main\nfunc f() {}"),
+    ] {
+        if installed(&[toolchain]) {
+            let scene = ok_scene();
+            scene.write(name, code).run(&format!("judge {name}")).exits(1).says("--function");
+        }
+    }
+}
+
+#[test]
 fn sources_saved_on_windows_compile() {
     if !installed(&["gcc", "javac", "python3"]) {
         return;
