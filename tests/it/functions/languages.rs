@@ -70,6 +70,16 @@ fn cpp() {
 }
 
 #[test]
+fn the_stand_in_for_gccs_header_compiles() {
+    if installed(&["g++"]) {
+        // In quotes, the name finds the stand-in even where the system has the header.
+        let code = "#include \"bits/stdc++.h\"\nint f(int a) { return a; }";
+        let scene = problem("f(a: int) -> int", "");
+        scene.case("1", "1", "1").write("f.cpp", code).json("judge f.cpp").verdicts(&["AC"]);
+    }
+}
+
+#[test]
 fn java() {
     if installed(&["javac"]) {
         accepts("java", "", &CORE);
