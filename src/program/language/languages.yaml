@@ -140,6 +140,8 @@ languages:
     locate: [-e, puts RbConfig.ruby]
     compile: "{interpreter} -c {source}"
     run: "{interpreter} {flags} {source}"
+    # In bytes. Ruby's own 1 MiB ends a recursion at a depth of about 10,000.
+    environment: { RUBY_THREAD_VM_STACK_SIZE: "{stack_kib}000" }
     out_of_memory: [NoMemoryError]
 
   shell:

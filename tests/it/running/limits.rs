@@ -114,7 +114,7 @@ fn cpu_time_is_the_sum_over_threads_and_children_even_hidden_ones() {
 
 #[test]
 fn the_stack_is_as_large_as_memory_allows() {
-    if !installed(&["gcc", "javac", "node"]) {
+    if !installed(&["gcc", "javac", "node", "ruby"]) {
         return;
     }
     let scene = ok_scene();
@@ -122,7 +122,8 @@ fn the_stack_is_as_large_as_memory_allows() {
     scene.write("Deep.java", "class Deep { static int f(int n) { return n == 0 ? 0 : 1 + f(n - 1); } public static void main(String[] a) { if (f(1000000) > 0) System.out.println(\"ok\"); } }");
     scene
         .write("deep.js", "const f = n => n ? 1 + f(n - 1) : 0; if (f(1000000)) console.log('ok')");
-    scene.json("judge deep.c Deep.java deep.js --time 10s").verdicts(&["AC", "AC", "AC"]);
+    scene.write("deep.rb", "def f(n)\n  n > 0 ? f(n - 1) : 'ok'\nend\nputs f(500000)");
+    scene.json("judge deep.c Deep.java deep.js deep.rb --time 10s").verdicts(&["AC"; 4]);
 }
 
 #[test]
