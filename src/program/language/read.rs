@@ -159,16 +159,22 @@ fn words(node: Node<'_>) -> Result<Vec<String>> {
 
 fn command(node: Node<'_>) -> Result<Vec<String>> {
     let words = words(node)?;
-    match words.iter().find_map(|word| template::unknown_name(word)) {
+    words.iter().try_for_each(|word| check_placeholders(node, word))?;
+    Ok(words)
+}
+
+fn check_placeholders(node: Node<'_>, text: &str) -> Result<()> {
+    match template::unknown_name(text) {
         Some(name) => Err(node
             .error(format!("unknown placeholder `{{{name}}}`"))
             .with_help(suggest(name, template::NAMES))),
-        None => Ok(words),
+        None => Ok(()),
     }
 }
 
 fn add_variables(variables: &mut BTreeMap<String, String>, node: Node<'_>) -> Result<()> {
     for (name, value) in node.entries()? {
+        check_placeholders(value, value.text()?)?;
         variables.insert(name.text()?.to_owned(), value.text()?.to_owned());
     }
     Ok(())

@@ -315,6 +315,11 @@ fn mistakes_in_the_settings_have_a_place_and_a_next_step() {
         ("languages:\n  cpp:\n    flag: -O3", "tribunal.yaml:3:5", "did you mean `flags`?"),
         ("languages:\n  pyton:\n    time_factor: 2", "tribunal.yaml:2:3", "did you mean `python`?"),
         ("languages:\n  c:\n    run: '{binray}'", "tribunal.yaml:3", "did you mean `binary`?"),
+        (
+            "languages:\n  c:\n    environment: { A: '{ou}' }",
+            "tribunal.yaml:3",
+            "did you mean `out`?",
+        ),
         ("languages:\n  c:\n    time_factor: 0", "tribunal.yaml:3:18", "between 0.01 and 1000"),
     ];
     for (settings, place, help) in mistakes {
