@@ -81,12 +81,7 @@ impl Direct {
             let name = words.next().unwrap_or("/bin/sh");
             let interpreter = self.add_installed(name, toolbox, config)?;
             self.command.extend([interpreter.into()].into_iter().chain(words.map(OsString::from)));
-            let base = name
-                .rsplit('/')
-                .next()
-                .unwrap_or(name)
-                .trim_end_matches(|c: char| c.is_ascii_digit() || c == '.');
-            if let Ok(language) = config.named(base) {
+            if let Ok(language) = config.named(base(name)) {
                 let files = imports::closure(SourceFile::read(path.to_owned())?, language)?;
                 self.inputs.extend(files.into_iter().skip(1).map(|file| file.path));
             }
@@ -114,13 +109,6 @@ impl Direct {
             )
             .with_help(help)
         })?;
-        let base = |name: &str| {
-            name.rsplit('/')
-                .next()
-                .unwrap_or(name)
-                .trim_end_matches(|c: char| c.is_ascii_digit() || c == '.')
-                .to_owned()
-        };
         let runs_it = |language: &&std::sync::Arc<crate::program::Language>| {
             language.programs.iter().any(|known| base(known) == base(name))
         };
@@ -267,6 +255,12 @@ impl Direct {
             .fold(Key::of("direct").parts(&self.words), |key, path| key.part(&*content(path)))
             .finish()
     }
+}
+
+/// A program's name without its folder and version: `python` of `/usr/bin/python3.12`.
+fn base(name: &str) -> &str {
+    let name = name.rsplit('/').next().unwrap_or(name);
+    name.trim_end_matches(|c: char| c.is_ascii_digit() || c == '.')
 }
 
 fn start_of(path: &Path) -> Vec<u8> {

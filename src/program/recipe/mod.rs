@@ -260,7 +260,7 @@ impl Toolbox {
         let Some(list) = self.cache.read(LEARNED_INPUTS, base_key) else { return base_key };
         let mut key = Key::of("build with more inputs").part(base_key);
         for name in String::from_utf8_lossy(&list).lines() {
-            let path = files.origin.join(name);
+            let path = super::imports::tidy(&files.origin.join(name));
             key = key.part(name).parts(SourceFile::read(path.clone()).map(|file| file.bytes));
             files.inputs.push(path);
         }

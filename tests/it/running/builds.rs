@@ -41,13 +41,13 @@ fn a_file_that_only_the_compiler_knows_of_is_tracked_too() {
     }
     let scene = ok_scene().with_own_cache();
     scene.write(
-        "main.c",
-        "#include <stdio.h>\n#define NAME \"my word.h\"\n#include NAME\nint main() { puts(WORD); }",
+        "src/main.c",
+        "#include <stdio.h>\n#define NAME \"../my word.h\"\n#include NAME\nint main() { puts(WORD); }",
     );
     for (word, verdict) in [("ok", "AC"), ("no", "WA"), ("ok", "AC")] {
         scene
             .write("my word.h", format!("#define WORD \"{word}\""))
-            .json("judge main.c")
+            .json("judge src/main.c -p . --allow-read .")
             .verdicts(&[verdict]);
     }
     assert_eq!(entries(&scene, "builds"), 2);
