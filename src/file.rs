@@ -9,7 +9,7 @@ use tempfile::NamedTempFile;
 
 use crate::diagnostic::{Diagnostic, Result};
 
-/// Writes a file that the user has named, in the place of any that is there.
+/// Writes a file that the user has named, in the place of any that is there and with its mode.
 pub fn replace(path: &Path, write: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> Result<()> {
     let is_stream = ["/dev/stderr", "/dev/fd"].iter().any(|stream| path.starts_with(stream));
     let attempt = || match fs::metadata(path) {
@@ -17,9 +17,12 @@ pub fn replace(path: &Path, write: impl FnOnce(&mut dyn Write) -> io::Result<()>
         Ok(there) if !there.is_file() || is_stream => {
             fill(&File::options().append(true).open(path)?, write)
         }
-        _ => {
+        there => {
             let real = path.canonicalize().unwrap_or_else(|_| path.to_owned());
-            draft(&real, write)?.persist(&real).map(drop).map_err(|error| error.error)
+            let draft = draft(&real, write)?;
+            // Some file systems have no modes to keep.
+            let _ = there.and_then(|there| draft.as_file().set_permissions(there.permissions()));
+            draft.persist(&real).map(drop).map_err(|error| error.error)
         }
     };
     attempt().map_err(|error| Diagnostic::file("write", path, &error))
@@ -57,4 +60,17 @@ fn fill(file: &File, write: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> io
     let mut out = BufWriter::new(file);
     write(&mut out)?;
     out.flush()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_private_file_stays_private() {
+        let file = NamedTempFile::new().unwrap();
+        replace(file.path(), |out| out.write_all(b"new")).unwrap();
+        assert_eq!(fs::read(file.path()).unwrap(), b"new");
+        assert_eq!(fs::metadata(file.path()).unwrap().permissions().mode() & 0o777, 0o600);
+    }
 }
