@@ -95,15 +95,15 @@ pub(super) fn javascript(text: &str, scope: &Scope<'_>) -> Vec<PathBuf> {
     let is_module = |path: &PathBuf| {
         scope.language.has_extension(path) || path.extension().is_some_and(|found| found == "json")
     };
-    // It says whether `.js` files are ES modules.
-    let manifest = scope
-        .here
-        .ancestors()
-        .map(|folder| folder.join("package.json"))
-        .find(|file| file.is_file());
+    let manifest = node_manifest(scope.here);
     let uses_modules =
         text.lines().any(|line| line.starts_with("import ") || line.starts_with("export "));
     paths.filter(is_module).chain(manifest.filter(|_| uses_modules)).collect()
+}
+
+/// The file that says whether the `.js` files in `folder` are ES modules.
+pub fn node_manifest(folder: &Path) -> Option<PathBuf> {
+    folder.ancestors().map(|folder| folder.join("package.json")).find(|file| file.is_file())
 }
 
 pub(super) fn mentioned(text: &str, scope: &Scope<'_>) -> Vec<PathBuf> {

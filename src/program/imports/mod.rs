@@ -14,6 +14,7 @@ use super::Language;
 use crate::diagnostic::{Diagnostic, Result};
 use crate::text;
 use crate::units::Bytes;
+pub use interpreted::node_manifest;
 
 const LARGEST_SOURCE: Bytes = Bytes::mib(64);
 const MOST_FILES: usize = 5000;

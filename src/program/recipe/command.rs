@@ -1,5 +1,6 @@
 //! Executables and `--cmd`: programs that are run as they are.
 
+use std::collections::BTreeSet;
 use std::ffi::OsString;
 use std::fs::{self, File};
 use std::os::unix::fs::FileExt;
@@ -9,7 +10,7 @@ use super::no_program;
 use crate::cache::Key;
 use crate::diagnostic::{Diagnostic, Fault, Result};
 use crate::process::Blob;
-use crate::program::imports::{self, SourceFile};
+use crate::program::imports::{self, Imports, SourceFile};
 use crate::program::language::{CONFIG_FILE, Config};
 use crate::program::toolchain::{installation_of, is_executable, on_path};
 use crate::program::{Code, Toolbox};
@@ -64,6 +65,7 @@ impl Direct {
                 direct.add_classes(program, arguments);
             }
         }
+        direct.add_node_manifests(config);
         Ok(direct)
     }
 
@@ -230,6 +232,20 @@ impl Direct {
                 self.inputs.push(class);
             }
         }
+    }
+
+    /// Under Landlock, Node sees that a script has a `package.json`, and stops if it may not read it.
+    fn add_node_manifests(&mut self, config: &Config) {
+        let is_javascript = |path: &&PathBuf| {
+            config.of_file(path).is_some_and(|language| language.imports == Imports::JavaScript)
+                || interpreter_line(path).is_some_and(|line| line.contains("node"))
+        };
+        let scripts = self.inputs.iter().filter(is_javascript);
+        let manifests: BTreeSet<PathBuf> = scripts
+            .filter_map(|script| imports::node_manifest(script.parent()?))
+            .filter(|manifest| !self.inputs.contains(manifest))
+            .collect();
+        self.inputs.extend(manifests);
     }
 
     /// Copies a file below the current folder to the same place below the scratch folder.

@@ -192,6 +192,16 @@ fn a_package_json_above_the_cache_means_nothing_to_a_script() {
 }
 
 #[test]
+fn node_as_a_command_reads_the_scripts_package_json() {
+    if installed(&["node"]) {
+        let scene = ok_scene();
+        scene.write("package.json", r#"{"type": "module"}"#);
+        scene.write("main.js", "console.log(typeof require == 'undefined' ? 'ok' : 'no')");
+        scene.json("judge --cmd 'node main.js' --time 10s").verdicts(&["AC"]);
+    }
+}
+
+#[test]
 fn a_script_gets_the_files_that_it_mentions() {
     if installed(&["ruby"]) {
         let scene = ok_scene();
