@@ -7,7 +7,7 @@ use std::time::Duration;
 
 use super::{BINARY, depfile};
 use crate::diagnostic::{Diagnostic, Result};
-use crate::process::{Profile, Run, RunLimits};
+use crate::process::{Breach, Profile, Run, RunLimits};
 use crate::program::imports::Imports;
 use crate::program::language::Language;
 use crate::program::recipe::Compiled;
@@ -124,6 +124,15 @@ impl Tool<'_> {
         }
         let printed = crate::process::Blob::of_file(&log, Bytes::kib(256).get()).map_err(failed)?;
         let printed = String::from_utf8_lossy(&printed);
+        // A compiler's driver outlives the assembler or linker that was stopped, and names the signal.
+        if matches!(usage.breach, Some(Breach::Disk | Breach::FileSize))
+            || printed.to_lowercase().contains("file size limit exceeded")
+        {
+            return Ok(Some(format!(
+                "the compiler wrote more than {DISK} of files; a static array with an initial value \
+                 other than zero is stored whole in the program"
+            )));
+        }
         if printed.contains("No space left on device") {
             return Err(self
                 .toolbox
@@ -148,8 +157,8 @@ impl Tool<'_> {
             language.standards.contains(flag)
                 && !language.flags.iter().any(|own| option(own) == option(flag))
         };
-        let mut flags: Vec<String> =
-            working.iter().filter(is_standard).chain(&language.flags).cloned().collect();
+        let mut flags = words_of(working.iter().filter(is_standard));
+        flags.extend(language.flags.iter().cloned());
         if self.debug && !mentions(&language.run, "{debug}") {
             flags.extend(language.debug_flags.iter().cloned());
         }
@@ -159,6 +168,11 @@ impl Tool<'_> {
         }
         Ok(flags)
     }
+}
+
+/// An entry of `standards` may be several flags.
+pub(super) fn words_of<'a>(entries: impl IntoIterator<Item = &'a String>) -> Vec<String> {
+    entries.into_iter().flat_map(|entry| entry.split_whitespace()).map(str::to_owned).collect()
 }
 
 /// A compiler with one recipe to build.

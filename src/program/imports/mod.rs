@@ -14,6 +14,7 @@ use super::Language;
 use crate::diagnostic::{Diagnostic, Result};
 use crate::text;
 use crate::units::Bytes;
+pub use interpreted::node_manifest;
 
 const LARGEST_SOURCE: Bytes = Bytes::mib(64);
 const MOST_FILES: usize = 5000;
@@ -153,7 +154,7 @@ pub fn quoted<'a>(text: &'a str, quotes: &'a [char]) -> impl Iterator<Item = &'a
     })
 }
 
-fn words(text: &str) -> impl Iterator<Item = &str> {
+pub(super) fn words(text: &str) -> impl Iterator<Item = &str> {
     text.split(|c: char| !c.is_alphanumeric() && c != '_').filter(|word| !word.is_empty())
 }
 

@@ -20,9 +20,22 @@ languages:
   cpp:
     extensions: [cpp, cc, cxx, c++, C]
     compiler: [g++, clang++, c++]
-    standards: [-std=gnu++26, -std=gnu++23, -std=gnu++2b, -std=gnu++20, -std=gnu++2a, -std=gnu++17]
+    standards:
+      # In C++26, GCC 16 fills each uninitialised local array, which costs its whole size.
+      - -std=gnu++26 -ftrivial-auto-var-init=uninitialized
+      - -std=gnu++23
+      - -std=gnu++2b
+      - -std=gnu++20
+      - -std=gnu++2a
+      - -std=gnu++17
     flags: -O2 -DONLINE_JUDGE
-    static_flags: -static -Wl,--whole-archive -lpthread -Wl,--no-whole-archive
+    # A libstdc++ that was built for a glibc before 2.34, as conda's is, refers to these weakly. A
+    # later glibc has them in libc, from which only a strong reference takes them.
+    static_flags: >-
+      -static -Wl,--whole-archive -lpthread -Wl,--no-whole-archive
+      -Wl,-upthread_create,-upthread_join,-upthread_detach,-upthread_once,-usched_yield
+      -Wl,-upthread_key_create,-upthread_key_delete,-upthread_getspecific,-upthread_setspecific
+      -Wl,-upthread_cond_wait,-upthread_cond_signal,-upthread_cond_broadcast,-upthread_cond_destroy
     # Either links libstdc++ in half the time of the default.
     linkers: [-fuse-ld=lld, -fuse-ld=gold]
     debug_flags: *sanitizers
@@ -127,6 +140,8 @@ languages:
     locate: [-e, puts RbConfig.ruby]
     compile: "{interpreter} -c {source}"
     run: "{interpreter} {flags} {source}"
+    # In bytes. Ruby's own 1 MiB ends a recursion at a depth of about 10,000.
+    environment: { RUBY_THREAD_VM_STACK_SIZE: "{stack_kib}000" }
     out_of_memory: [NoMemoryError]
 
   shell:

@@ -1,5 +1,6 @@
 //! Executables and `--cmd`: programs that are run as they are.
 
+use std::collections::BTreeSet;
 use std::ffi::OsString;
 use std::fs::{self, File};
 use std::os::unix::fs::FileExt;
@@ -9,7 +10,7 @@ use super::no_program;
 use crate::cache::Key;
 use crate::diagnostic::{Diagnostic, Fault, Result};
 use crate::process::Blob;
-use crate::program::imports::{self, SourceFile};
+use crate::program::imports::{self, Imports, SourceFile};
 use crate::program::language::{CONFIG_FILE, Config};
 use crate::program::toolchain::{installation_of, is_executable, on_path};
 use crate::program::{Code, Toolbox};
@@ -64,6 +65,7 @@ impl Direct {
                 direct.add_classes(program, arguments);
             }
         }
+        direct.add_node_manifests(config);
         Ok(direct)
     }
 
@@ -81,12 +83,7 @@ impl Direct {
             let name = words.next().unwrap_or("/bin/sh");
             let interpreter = self.add_installed(name, toolbox, config)?;
             self.command.extend([interpreter.into()].into_iter().chain(words.map(OsString::from)));
-            let base = name
-                .rsplit('/')
-                .next()
-                .unwrap_or(name)
-                .trim_end_matches(|c: char| c.is_ascii_digit() || c == '.');
-            if let Ok(language) = config.named(base) {
+            if let Ok(language) = config.named(base(name)) {
                 let files = imports::closure(SourceFile::read(path.to_owned())?, language)?;
                 self.inputs.extend(files.into_iter().skip(1).map(|file| file.path));
             }
@@ -114,13 +111,6 @@ impl Direct {
             )
             .with_help(help)
         })?;
-        let base = |name: &str| {
-            name.rsplit('/')
-                .next()
-                .unwrap_or(name)
-                .trim_end_matches(|c: char| c.is_ascii_digit() || c == '.')
-                .to_owned()
-        };
         let runs_it = |language: &&std::sync::Arc<crate::program::Language>| {
             language.programs.iter().any(|known| base(known) == base(name))
         };
@@ -244,6 +234,20 @@ impl Direct {
         }
     }
 
+    /// Under Landlock, Node sees that a script has a `package.json`, and stops if it may not read it.
+    fn add_node_manifests(&mut self, config: &Config) {
+        let is_javascript = |path: &&PathBuf| {
+            config.of_file(path).is_some_and(|language| language.imports == Imports::JavaScript)
+                || interpreter_line(path).is_some_and(|line| line.contains("node"))
+        };
+        let scripts = self.inputs.iter().filter(is_javascript);
+        let manifests: BTreeSet<PathBuf> = scripts
+            .filter_map(|script| imports::node_manifest(script.parent()?))
+            .filter(|manifest| !self.inputs.contains(manifest))
+            .collect();
+        self.inputs.extend(manifests);
+    }
+
     /// Copies a file below the current folder to the same place below the scratch folder.
     fn place(&mut self, path: &Path) {
         let current = std::env::current_dir().unwrap_or_default();
@@ -267,6 +271,12 @@ impl Direct {
             .fold(Key::of("direct").parts(&self.words), |key, path| key.part(&*content(path)))
             .finish()
     }
+}
+
+/// A program's name without its folder and version: `python` of `/usr/bin/python3.12`.
+fn base(name: &str) -> &str {
+    let name = name.rsplit('/').next().unwrap_or(name);
+    name.trim_end_matches(|c: char| c.is_ascii_digit() || c == '.')
 }
 
 fn start_of(path: &Path) -> Vec<u8> {

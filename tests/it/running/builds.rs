@@ -41,13 +41,13 @@ fn a_file_that_only_the_compiler_knows_of_is_tracked_too() {
     }
     let scene = ok_scene().with_own_cache();
     scene.write(
-        "main.c",
-        "#include <stdio.h>\n#define NAME \"my word.h\"\n#include NAME\nint main() { puts(WORD); }",
+        "src/main.c",
+        "#include <stdio.h>\n#define NAME \"../my word.h\"\n#include NAME\nint main() { puts(WORD); }",
     );
     for (word, verdict) in [("ok", "AC"), ("no", "WA"), ("ok", "AC")] {
         scene
             .write("my word.h", format!("#define WORD \"{word}\""))
-            .json("judge main.c")
+            .json("judge src/main.c -p . --allow-read .")
             .verdicts(&[verdict]);
     }
     assert_eq!(entries(&scene, "builds"), 2);
@@ -87,6 +87,25 @@ fn a_compiler_that_floods_or_swells_is_stopped_and_that_is_ce() {
             .len()
             < 2000
     );
+}
+
+#[test]
+fn a_compiler_may_write_one_file_as_large_as_all_its_room() {
+    if !installed(&["gcc"]) {
+        return;
+    }
+    let scene = ok_scene().with_own_cache();
+    let main = c_program(r#"static volatile char a[270 << 20] = {1}; if (a[0]) puts("ok");"#);
+    scene.write("main.c", main).json("judge main.c").verdicts(&["AC"]);
+    scene.script(
+        "sparse",
+        "#!/bin/sh\ndd if=/dev/zero of=\"$1\" bs=1024k seek=1024 count=1 || exit",
+    );
+    scene.write("main.x", "").write("tribunal.yaml", "languages: { x: { extensions: x, compiler: ./sparse, version: [], compile: '{compiler} {binary}' } }");
+    scene
+        .json("judge main.x")
+        .verdicts(&["CE"])
+        .says("the compiler wrote more than 1 GiB of files");
 }
 
 #[test]

@@ -147,6 +147,61 @@ fn scripts_import_from_folders_above_and_show_the_users_own_paths() {
 }
 
 #[test]
+fn an_uninitialised_local_array_costs_only_what_is_touched() {
+    if installed(&["g++"]) {
+        let code = "#include <cstdio>\nint main() { int a[100000000]; if (scanf(\"%d\", a)) puts(\"ok\"); }";
+        ok_scene().write("main.cpp", code).json("judge main.cpp").verdicts(&["AC"]);
+    }
+}
+
+#[test]
+#[cfg(target_os = "linux")]
+fn a_static_program_has_the_thread_functions_that_a_library_refers_to_weakly() {
+    if installed(&["g++"]) {
+        let code = r#"extern "C" { int puts(const char *); __attribute__((weak)) void pthread_detach(); }
+            int main() { if (pthread_detach) puts("ok"); }"#;
+        ok_scene().write("main.cpp", code).json("judge main.cpp").verdicts(&["AC"]);
+    }
+}
+
+#[test]
+fn a_standard_may_be_several_flags_and_gives_way_to_the_users_own() {
+    if !installed(&["gcc"]) {
+        return;
+    }
+    let scene = ok_scene();
+    scene.write("main.c", "#include <stdio.h>\nint main() { if (WANTED) puts(\"ok\"); }");
+    for (flags, verdict) in [("-O2", "AC"), ("-std=c11", "CE")] {
+        let c = format!("{{ standards: [-std=none, -std=c99 -DWANTED], flags: {flags} }}");
+        scene.write("tribunal.yaml", format!("languages: {{ c: {c} }}"));
+        scene.json("judge main.c").verdicts(&[verdict]);
+    }
+}
+
+#[test]
+fn a_package_json_above_the_cache_means_nothing_to_a_script() {
+    if !installed(&["node"]) {
+        return;
+    }
+    for place in places::everywhere().into_iter().filter(|place| !place.is_another_user()) {
+        let scene = ok_scene().with_own_cache();
+        scene.write("../cache/package.json", r#"{"type": "module"}"#);
+        scene.write("main.js", "require('fs').writeSync(1, 'ok')");
+        place.run(&scene, "judge main.js --time 10s").exits(0);
+    }
+}
+
+#[test]
+fn node_as_a_command_reads_the_scripts_package_json() {
+    if installed(&["node"]) {
+        let scene = ok_scene();
+        scene.write("package.json", r#"{"type": "module"}"#);
+        scene.write("main.js", "console.log(typeof require == 'undefined' ? 'ok' : 'no')");
+        scene.json("judge --cmd 'node main.js' --time 10s").verdicts(&["AC"]);
+    }
+}
+
+#[test]
 fn a_script_gets_the_files_that_it_mentions() {
     if installed(&["ruby"]) {
         let scene = ok_scene();
@@ -186,11 +241,27 @@ fn java_runs_the_class_with_main_whatever_the_file_is_called() {
         .write("Main.java", "this sibling does not compile")
         .write("none.java", "class None {}")
         .write("bad.java", "public class Bad { int }");
+    scene.write("@x.java", format!("class Main {{ void main() {{}} }}\nclass Top {{ {main} }}"));
     scene
-        .json("judge sol.java '1 b.java' none.java bad.java --time 10s")
-        .verdicts(&["AC", "AC", "CE", "CE"])
+        .json("judge sol.java '1 b.java' @x.java none.java bad.java --time 10s")
+        .verdicts(&["AC", "AC", "AC", "CE", "CE"])
         .says("no class has a")
         .says("bad.java:1");
+}
+
+#[test]
+fn code_without_a_main_is_told_of_function() {
+    for (toolchain, name, code) in [
+        ("g++", "a.cpp", "struct Solution { int f() { return 1; } }; // no main"),
+        ("g++", "b.cpp", "struct Solution { int f(vector<int>& a) { return 1; } };"),
+        ("javac", "c.java", "class Solution { List<Integer> f() { return null; } }"),
+        ("go", "d.go", "package main\nfunc f() {}"),
+    ] {
+        if installed(&[toolchain]) {
+            let scene = ok_scene();
+            scene.write(name, code).run(&format!("judge {name}")).exits(1).says("--function");
+        }
+    }
 }
 
 #[test]
@@ -254,6 +325,11 @@ fn mistakes_in_the_settings_have_a_place_and_a_next_step() {
         ("languages:\n  cpp:\n    flag: -O3", "tribunal.yaml:3:5", "did you mean `flags`?"),
         ("languages:\n  pyton:\n    time_factor: 2", "tribunal.yaml:2:3", "did you mean `python`?"),
         ("languages:\n  c:\n    run: '{binray}'", "tribunal.yaml:3", "did you mean `binary`?"),
+        (
+            "languages:\n  c:\n    environment: { A: '{ou}' }",
+            "tribunal.yaml:3",
+            "did you mean `out`?",
+        ),
         ("languages:\n  c:\n    time_factor: 0", "tribunal.yaml:3:18", "between 0.01 and 1000"),
     ];
     for (settings, place, help) in mistakes {
