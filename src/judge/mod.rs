@@ -11,7 +11,7 @@ mod play;
 mod prepare;
 mod validate;
 
-use std::collections::HashSet;
+use std::collections::{HashMap, HashSet};
 use std::sync::{Arc, Mutex, OnceLock};
 
 use crate::cache::Key;
@@ -38,6 +38,8 @@ pub struct Judge<'a> {
     answer_key: OnceLock<Result<Key>>,
     /// The answers that the brute force has run out of time or memory on.
     too_hard: Mutex<HashSet<Key>>,
+    /// What the checker said of the outputs that it has accepted.
+    accepted: Mutex<HashMap<Key, Ruling>>,
 }
 
 /// How a solution is to be built.
@@ -68,6 +70,7 @@ impl<'a> Judge<'a> {
             programs: Once::default(),
             answer_key: OnceLock::new(),
             too_hard: Mutex::default(),
+            accepted: Mutex::default(),
         }
     }
 

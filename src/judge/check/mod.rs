@@ -7,7 +7,10 @@ mod protocol;
 
 pub(super) use checker::{Call, Feedback};
 
+use std::sync::PoisonError;
+
 use super::{Judge, Ruling, Trial, function};
+use crate::cache::Key;
 use crate::compare;
 use crate::diagnostic::Result;
 use crate::problem::scoring::{Assessment, Mark};
@@ -16,9 +19,9 @@ use crate::program::Source;
 use crate::results::CaseResult;
 use crate::verdict::Verdict;
 
-impl Judge<'_> {
+impl<'a> Judge<'a> {
     /// The programs that every case needs, each with its role, so that they can be built early.
-    pub fn roles(&self) -> Vec<(&Source, &'static str)> {
+    pub fn roles(&self) -> Vec<(&'a Source, &'static str)> {
         let checkers = self
             .problem
             .checker
@@ -34,7 +37,7 @@ impl Judge<'_> {
     pub fn check(&self, trial: &Trial<'_>, output: &[u8]) -> Result<Ruling> {
         // A checker may need no answer, but where one was asked for in vain it probably does.
         if self.problem.checker.is_some() && (trial.answer.is_some() || self.oracle().is_none()) {
-            return Ok(self.ask_checkers(trial, output, &Feedback::default())?.ruling);
+            return self.ask_checkers_once(trial, output);
         }
         let Some(answer) = &trial.answer else {
             let message = match self.oracle() {
@@ -56,6 +59,23 @@ impl Judge<'_> {
             Comparison::Kattis => trial.setting.tokens.compare(answer, output),
         };
         Ok(mismatch.map_or_else(Ruling::accepted, Ruling::wrong))
+    }
+
+    /// A problem's right solutions mostly print the same for a stored case, which is checked once.
+    fn ask_checkers_once(&self, trial: &Trial<'_>, output: &[u8]) -> Result<Ruling> {
+        let accepted = || self.accepted.lock().unwrap_or_else(PoisonError::into_inner);
+        let key = (trial.file.is_some() && self.problem.solutions.len() > 1).then(|| {
+            let case = Key::of("checked").part(trial.name).part(&*trial.input);
+            case.part(output).parts(trial.answer.as_deref()).finish()
+        });
+        if let Some(ruling) = key.and_then(|key| accepted().get(&key).cloned()) {
+            return Ok(ruling);
+        }
+        let ruling = self.ask_checkers(trial, output, &Feedback::default())?.ruling;
+        if let Some(key) = key.filter(|_| ruling.verdict == Verdict::Accepted) {
+            accepted().insert(key, ruling.clone());
+        }
+        Ok(ruling)
     }
 
     /// The verdict and score that `cases`, in case order, amount to.

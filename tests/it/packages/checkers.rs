@@ -36,6 +36,18 @@ fn a_kattis_checker_gets_the_output_on_stdin() {
 }
 
 #[test]
+fn an_accepted_output_is_checked_once_for_its_own_case_alone() {
+    let scene = divisors();
+    let log = scene.outside("log");
+    scene.write("check.sh", format!("echo >> {log:?}\n{DIVISOR}"));
+    scene.write("spec.yaml", "checker: check.sh\n");
+    scene.write("solutions/a.sh", "echo 2").write("solutions/b.sh", "echo $((1 + 1))");
+    scene.write("solutions/c.sh", "echo 3");
+    scene.json("verify -j 1 --sandbox none").exits(1).verdicts(&["AC", "AC", "WA"]);
+    assert_eq!(std::fs::read(&log).unwrap().len(), 4);
+}
+
+#[test]
 fn a_checker_may_be_an_executable_and_need_no_answer() {
     let scene = Scene::new();
     scene.write("test/1.in", "9\r\n").write("three.sh", r"printf '3\r\n'");
