@@ -159,7 +159,7 @@ fn build(
         entrants.iter().zip(&open).filter(|(_, open)| **open).map(|(entrant, _)| &entrant.recipe);
     let recipes: Vec<&Recipe> = wanted.chain(roles.iter().map(|(_, _, recipe)| recipe)).collect();
     let compiles = recipes.iter().filter(|recipe| toolbox.needs_compiling(recipe)).count();
-    toolbox.prepare_for(&recipes)?;
+    toolbox.prepare_for(&recipes, Vec::new)?;
     let announce = |recipe: &Recipe, name: &str| {
         toolbox.needs_compiling(recipe).then(|| observer.compiling(name))
     };

@@ -1,11 +1,15 @@
 //! One problem's place in a run.
 
+use super::targets::Target;
 use super::{Options, Watcher};
 use crate::diagnostic::{Diagnostic, Fault, Result};
 use crate::judge::{Judge, Manner, show_source};
-use crate::program::Toolbox;
+use crate::program::{Recipe, Source, Toolbox};
 use crate::results::Finding;
 use crate::workers::in_parallel;
+
+/// How many problems ahead builds are looked for, while a header is made.
+const LOOKED_AHEAD: usize = 12;
 
 pub struct Job<'a> {
     pub toolbox: &'a Toolbox,
@@ -15,6 +19,8 @@ pub struct Job<'a> {
     pub take_turn: &'a (dyn Fn() + Sync),
     /// Whether this shard does what is done only once for the problem.
     pub is_own: bool,
+    /// The problems after this one that this shard works on.
+    pub later: &'a [&'a Target],
 }
 
 impl Job<'_> {
@@ -41,23 +47,40 @@ impl Job<'_> {
     /// for a lone compiler later. What is wrong with a program is reported where it is needed.
     pub fn build_all(&self, judge: &Judge<'_>) -> Result<()> {
         (self.take_turn)();
-        let (problem, toolbox) = (judge.problem, self.toolbox);
-        let validators = problem.validators.iter().map(|role| &role.source);
-        let own = judge.roles().into_iter().map(|(source, _)| source).chain(validators);
-        let own = own.map(|source| (source, judge.own_recipe(source)));
-        let solutions = problem
-            .solutions
-            .iter()
-            .map(|it| (&it.source, judge.recipe(&it.source, Manner::default())));
-        let wanted: Vec<_> = (own.chain(solutions))
-            .filter_map(|(source, recipe)| Some((source, recipe.ok()?)))
-            .filter(|(_, recipe)| toolbox.needs_compiling(recipe))
-            .collect();
-        toolbox.prepare_for(&wanted.iter().map(|(_, recipe)| recipe).collect::<Vec<_>>())?;
+        let (wanted, toolbox) = (unbuilt(judge), self.toolbox);
+        let recipes: Vec<_> = wanted.iter().map(|(_, recipe)| recipe).collect();
+        toolbox.prepare_for(&recipes, || self.later_builds())?;
         in_parallel(toolbox.jobs, wanted.len(), |at| {
             self.watcher.compiling(&show_source(wanted[at].0));
             drop(toolbox.build(&wanted[at].1));
             toolbox.sandbox.check_cancelled()
         })
     }
+
+    /// What the next few problems have yet to build.
+    fn later_builds(&self) -> Vec<Recipe> {
+        let of_target = |target: &&Target| {
+            let unpack_folder = self.toolbox.cache.unpack_folder();
+            let problem = target.location.load(&self.options.overrides, &unpack_folder).ok()?;
+            let unbuilt = unbuilt(&Judge::new(self.toolbox, &problem));
+            Some(Vec::from_iter(unbuilt.into_iter().map(|(_, recipe)| recipe)))
+        };
+        self.later.iter().take(LOOKED_AHEAD).filter_map(of_target).flatten().collect()
+    }
+}
+
+/// The problem's programs that can be read and need compiling.
+fn unbuilt<'a>(judge: &Judge<'a>) -> Vec<(&'a Source, Recipe)> {
+    let problem = judge.problem;
+    let validators = problem.validators.iter().map(|role| &role.source);
+    let own = judge.roles().into_iter().map(|(source, _)| source).chain(validators);
+    let own = own.map(|source| (source, judge.own_recipe(source)));
+    let solutions = problem
+        .solutions
+        .iter()
+        .map(|it| (&it.source, judge.recipe(&it.source, Manner::default())));
+    (own.chain(solutions))
+        .filter_map(|(source, recipe)| Some((source, recipe.ok()?)))
+        .filter(|(_, recipe)| judge.toolbox.needs_compiling(recipe))
+        .collect()
 }

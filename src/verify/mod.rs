@@ -73,15 +73,18 @@ pub fn run(toolbox: &Toolbox, options: &Options, watcher: &dyn Watcher) -> Resul
         watcher.verified(&part);
         outcome::append(&mut whole, part);
     });
+    let worked_on = Vec::from_iter((0..ids.len()).filter(|&index| own[index] || splits.is_some()));
+    let queue = Vec::from_iter(worked_on.iter().map(|&index| &targets[index]));
     in_parallel(toolbox.jobs, targets.len(), |index| {
         let turn = turns.of(index);
         toolbox.sandbox.check_cancelled()?;
-        if own[index] || splits.is_some() {
+        if let Ok(place) = worked_on.binary_search(&index) {
             let take_turn = || {
                 turn.wait();
                 watcher.working_on(ids[index], index, ids.len());
             };
-            let job = Job { toolbox, options, watcher, take_turn: &take_turn, is_own: own[index] };
+            let (is_own, later) = (own[index], &queue[place + 1..]);
+            let job = Job { toolbox, options, watcher, take_turn: &take_turn, is_own, later };
             if let Some(part) = problem::verify(&job, &targets[index], splits)? {
                 turn.deliver(part);
             }

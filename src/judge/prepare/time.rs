@@ -113,7 +113,7 @@ fn measure(
 ) -> Result<Vec<Measure>> {
     let (toolbox, cases) = (judge.toolbox, &judge.problem.cases);
     let recipes: Vec<_> = bounders.iter().map(|bounder| &bounder.recipe).chain(roles).collect();
-    toolbox.prepare_for(&recipes)?;
+    toolbox.prepare_for(&recipes, Vec::new)?;
     let builds =
         map_in_parallel(toolbox.jobs, recipes.len(), |index| toolbox.build(recipes[index]))?;
 

@@ -3,9 +3,11 @@
 //! Making it takes as long as two builds, so a single build never waits for it: it notes that the
 //! header is wanted, and the command has it made once it is done.
 
+use std::collections::HashSet;
 use std::fs;
 use std::path::{Path, PathBuf};
 use std::sync::PoisonError;
+use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 
 use super::BINARY;
 use super::compiler::{Compiler, Tool};
@@ -13,6 +15,7 @@ use crate::cache::Key;
 use crate::diagnostic::Result;
 use crate::program::recipe::{Files, Kind};
 use crate::program::{Recipe, Toolbox};
+use crate::workers::in_parallel;
 
 const HEADERS: &str = "headers";
 /// From this many builds that want the same header, making it first is quicker.
@@ -109,21 +112,56 @@ fn arrange(folder: &Path, header: &str) -> std::io::Result<()> {
 }
 
 impl Toolbox {
-    /// Makes the headers that enough of these builds want, before any of them starts.
-    pub fn prepare_for(&self, recipes: &[&Recipe]) -> Result<()> {
-        let mut wanting = Vec::new();
-        for recipe in recipes.iter().filter(|recipe| self.needs_compiling(recipe)) {
-            let Kind::Compiled(compiled) = &recipe.kind else { continue };
-            let tool = Compiler::new(self, recipe, compiled).tool();
-            if tool.wants_header(&compiled.files) {
-                let key = tool.header_key()?;
-                wanting.push(key);
-                if wanting.iter().filter(|other| **other == key).count() == WORTH_WAITING_FOR {
-                    tool.precompile()?;
-                }
-            }
+    /// Makes the headers that enough builds want, before any of `recipes` starts. `later` gives
+    /// builds that are to follow, which count too. Those that want no header fill the other cores.
+    pub fn prepare_for(
+        &self,
+        recipes: &[&Recipe],
+        later: impl FnOnce() -> Vec<Recipe>,
+    ) -> Result<()> {
+        let now = self.missing_headers(recipes.iter().copied())?;
+        if now.iter().all(|(_, header)| header.is_none()) {
+            return Ok(());
         }
-        Ok(())
+        let later = later();
+        let all = [&now[..], &self.missing_headers(&later)?].concat();
+        let askers = |key| all.iter().filter(move |(_, header)| *header == Some(key));
+        let mut makers = Vec::from_iter(now.iter().filter_map(|&(it, key)| Some((it, key?))));
+        let mut seen = HashSet::new();
+        makers.retain(|&(_, key)| seen.insert(key) && askers(key).count() >= WORTH_WAITING_FOR);
+        let others = Vec::from_iter(all.iter().filter(|(_, header)| header.is_none()));
+        let is_made = AtomicBool::new(makers.is_empty());
+        in_parallel(self.jobs, 1 + others.len(), |task| {
+            if task == 0 {
+                let mut tools = makers.iter().filter_map(|(recipe, _)| self.tool_of(recipe));
+                let made = tools.try_for_each(|(tool, _)| tool.precompile().map(drop));
+                is_made.store(true, Relaxed);
+                return made;
+            }
+            // What is wrong with one of these is reported where it is needed.
+            if !is_made.load(Relaxed) {
+                drop(self.build(others[task - 1].0));
+            }
+            Ok(())
+        })
+    }
+
+    /// The recipes that need compiling, each with any header that it wants and that is not made.
+    fn missing_headers<'r>(
+        &self,
+        recipes: impl IntoIterator<Item = &'r Recipe>,
+    ) -> Result<Vec<(&'r Recipe, Option<Key>)>> {
+        let missing = |recipe| {
+            let tool = self.tool_of(recipe).filter(|(tool, files)| tool.wants_header(files));
+            let key = tool.map(|(tool, _)| tool.header_key()).transpose()?;
+            Ok((recipe, key.filter(|&key| self.cache.find(HEADERS, key).is_none())))
+        };
+        recipes.into_iter().filter(|recipe| self.needs_compiling(recipe)).map(missing).collect()
+    }
+
+    fn tool_of<'a>(&'a self, recipe: &'a Recipe) -> Option<(Tool<'a>, &'a Files)> {
+        let Kind::Compiled(compiled) = &recipe.kind else { return None };
+        Some((Compiler::new(self, recipe, compiled).tool(), &compiled.files))
     }
 
     /// The headers that builds have gone without, each once.

@@ -120,6 +120,26 @@ fn a_compiler_that_cannot_build_anything_is_never_the_solutions_fault() {
 
 #[test]
 #[cfg(target_os = "linux")]
+fn a_header_that_several_problems_want_is_made_before_the_first_build() {
+    if !installed(&["g++"]) {
+        return;
+    }
+    let scene = Scene::new().with_own_cache();
+    scene.write("tribunal.yaml", "languages: { cpp: { header: cstdio, flags: -H } }");
+    for id in ["a", "b", "c", "d"] {
+        scene.write(format!("{id}/problem.yaml"), "");
+        scene
+            .write(format!("{id}/data/secret/1.in"), "")
+            .write(format!("{id}/data/secret/1.ans"), "");
+        let code = format!("#include <cstdio>\n#error stop {id}");
+        scene.write(format!("{id}/submissions/accepted/bad.cpp"), code);
+    }
+    let report = scene.json("verify").exits(1).report();
+    assert!(report["results"][0]["message"].as_str().unwrap().contains("cstdio.gch"), "{report:#}");
+}
+
+#[test]
+#[cfg(target_os = "linux")]
 fn the_header_is_precompiled_after_the_first_build_and_serves_the_next() {
     if !installed(&["g++"]) {
         return;
