@@ -14,6 +14,7 @@ use std::path::{Path, PathBuf};
 use super::scoring::Scoring;
 use super::{Problem, Recipe};
 use crate::diagnostic::Result;
+use crate::notation::Notation;
 use crate::yaml::{Document, Fields};
 pub(super) use case_file::read_name as read_case_name;
 pub(super) use cases::{has_answers, has_cases, holds_cases, usual_folders};
@@ -34,6 +35,10 @@ pub(super) fn load(root: &Path, spec: Option<&Path>, overrides: &Overrides) -> R
     spec::read(&mut problem, &fields)?;
     shape::read(&mut problem, &fields, overrides, None)?;
     cases::load(&mut problem, spec::cases_folder(&fields, root)?)?;
+    if shape::cases_are_calls(&problem, &fields, overrides) {
+        let notation = Some(Notation::Leetcode);
+        return load(root, spec, &Overrides { notation, ..overrides.clone() });
+    }
     solutions::load(&mut problem, fields.get("expect"))?;
     overrides.apply(&mut problem)?;
     problem.generate =

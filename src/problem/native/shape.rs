@@ -3,9 +3,10 @@
 use super::Overrides;
 use crate::diagnostic::{Diagnostic, Result, suggest};
 use crate::input::Description;
-use crate::notation::{Function, Notation};
-use crate::problem::{Comparison, Problem};
+use crate::notation::{Call, Function, Notation};
+use crate::problem::{Comparison, Data, Problem};
 use crate::text;
+use crate::units::Bytes;
 use crate::yaml::{Fields, Node};
 
 /// `stored` is the notation of the stored cases, where their format fixes it.
@@ -36,6 +37,25 @@ pub fn read(
         |origin: &str, text: &str| Description::parse(origin, text)?.bind(problem.notation, params);
     problem.input = input.map(|given| given.parse(describe)).transpose()?;
     Ok(())
+}
+
+/// Whether only `--input` has made the notation plain, and the first case is a call that it rejects.
+pub fn cases_are_calls(problem: &Problem, spec: &Fields<'_>, overrides: &Overrides) -> bool {
+    let is_settled = problem.notation == Notation::Leetcode
+        || overrides.notation.is_some()
+        || ["notation", "input"].iter().any(|key| spec.get(key).is_some());
+    let (false, Some(function), Some(description), Some(case)) =
+        (is_settled, &problem.function, &problem.input, problem.cases.first())
+    else {
+        return false;
+    };
+    let input = match &case.input {
+        Data::Inline(input) => Ok(input.to_vec()),
+        Data::File(path) => text::read_text(path, Bytes::mib(16)).map(String::into_bytes),
+    };
+    input.is_ok_and(|it| {
+        description.arguments(&it).is_err() && Call::read("", &it, function).is_ok()
+    })
 }
 
 fn check_function(

@@ -22,6 +22,21 @@ fn assert_found(ran: Ran, verdict: &str, input: &str) {
 }
 
 #[test]
+fn a_description_from_a_flag_keeps_the_notation_of_the_stored_cases() {
+    if !installed(&["python3"]) {
+        return;
+    }
+    for (stored, found) in [("a = [1,2]\n", "[0]\n"), ("1 2\n", "0\n")] {
+        let scene = Scene::new();
+        scene.case("1", stored, "2\n").write("f.py", python("a", "return 2"));
+        scene.write("right.py", python("a", "return len(a)"));
+        let flags = "--function 'f(a: int[]) -> int' --input 'a: int(0..9)[1..6]'";
+        assert_found(scene.json(&format!("stress f.py --against right.py {flags}")), "WA", found);
+        scene.json(&format!("judge f.py {flags}")).case_verdicts(&["AC", "WA"]);
+    }
+}
+
+#[test]
 fn a_wrong_result_is_shrunk_in_leetcodes_notation_whatever_is_printed() {
     if installed(&["python3"]) {
         let ran = stress("print('x' * 9999)\nreturn len(a) - (a.count(7) > 1)", "");
