@@ -71,8 +71,18 @@ fn problem(page: &mut Page, section: &Section, verbosity: Verbosity) {
     let is_loud = verbosity > Verbosity::Quiet;
     let names = name_column(section.results.iter().map(|result| result.solution.as_str()), 48);
     let extents = section.results.iter().map(|result| extent(result).len()).max().unwrap_or(0);
-    for result in section.results.iter().filter(|result| is_loud || words::is_unexpected(result)) {
-        solution(page, result, [names, extents], verbosity);
+    let reasons = Vec::from_iter(section.results.iter().map(|result| skip_reason(result)));
+    if let [Some(reason), rest @ ..] = &reasons[..]
+        && verbosity == Verbosity::Normal
+        && !rest.is_empty()
+        && rest.iter().all(|other| *other == Some(reason))
+    {
+        let all = format!("all {} solutions: {reason}", reasons.len());
+        page.sentence(&format!("  {} ", paint(YELLOW, "skip")), &all);
+    } else {
+        for result in section.results.iter().filter(|it| is_loud || words::is_unexpected(it)) {
+            solution(page, result, [names, extents], verbosity);
+        }
     }
     for search in section.searches.iter().filter(|s| is_loud || s.counterexample.is_some()) {
         let mark = if search.counterexample.is_some() { mark(false) } else { mark(true) };
@@ -130,6 +140,11 @@ fn extent(result: &SolutionResult) -> String {
     score.map_or_else(|| Tally::of(&result.cases).passed(), |score| format!("{score} pts"))
 }
 
+fn skip_reason(result: &SolutionResult) -> Option<&str> {
+    let reason = result.message.as_deref().and_then(|text| text.lines().next());
+    words::is_skipped(result).then(|| reason.unwrap_or_default())
+}
+
 fn solution(
     page: &mut Page,
     result: &SolutionResult,
@@ -137,9 +152,8 @@ fn solution(
     verbosity: Verbosity,
 ) {
     let name = left(&safe(&result.solution), names);
-    if words::is_skipped(result) {
-        let reason = result.message.as_deref().and_then(|text| text.lines().next());
-        let reason = paint(DIM, &safe(reason.unwrap_or_default()));
+    if let Some(reason) = skip_reason(result) {
+        let reason = paint(DIM, &safe(reason));
         return page.line(format!("  {} {name}  {reason}", paint(YELLOW, "skip")));
     }
     let tally = Tally::of(&result.cases);

@@ -80,6 +80,9 @@ fn a_checker_with_no_toolchain_skips_its_problem() {
     scene.write("tribunal.yaml", NO_SUCH_LANGUAGE).write("problems/checked/check.lost", "");
     scene.run("verify").exits(3).says("the checker problems/checked/check.lost");
     scene.json("verify --skip-missing").exits(0).verdicts(&["SKIP", "AC"]);
+    scene.write("problems/checked/solutions/second.sh", "");
+    scene.run("verify --skip-missing").says("skip all 2 solutions: the checker");
+    scene.run("verify --skip-missing -v").says("skip solutions/second.sh");
 }
 
 #[test]

@@ -29,7 +29,11 @@ fn a_new_problem_loads_and_takes_cases() {
     let mut from_below = scene.command("new 007");
     Ran::from(from_below.current_dir(scene.path("cases")).output().unwrap()).exits(0);
     assert_eq!(scene.json("list").report()["problems"][0]["name"], "007");
-    scene.run("judge -p 007 --cmd cat").exits(2).says("no cases in cases/007");
+    scene
+        .run("judge -p 007 --cmd cat")
+        .exits(2)
+        .says("no cases in cases/007")
+        .never_says("with -p");
     scene
         .write("cases/007/samples.yaml", "- {input: 1, output: 1}")
         .run("judge -p 007 --cmd cat")
