@@ -9,6 +9,7 @@ mod judge;
 mod list;
 mod listen;
 mod man;
+mod margin;
 mod new;
 mod options;
 mod outputs;

@@ -7,6 +7,7 @@ use std::time::Duration;
 
 use indicatif::{ProgressBar, ProgressStyle};
 
+use super::margin;
 use super::options::Global;
 use crate::diagnostic::{Diagnostic, Fault, Result, Severity};
 use crate::report::text::{Verbosity, inert};
@@ -159,8 +160,8 @@ impl Terminal {
             change(
                 self.progress.lock().unwrap_or_else(PoisonError::into_inner).get_or_insert_with(
                     || {
-                        let bar =
-                            ProgressBar::new_spinner().with_style(style("{spinner} {wide_msg}"));
+                        let bar = ProgressBar::with_draw_target(None, margin::draw_target())
+                            .with_style(style("{spinner} {wide_msg}"));
                         bar.enable_steady_tick(Duration::from_millis(100));
                         bar
                     },
