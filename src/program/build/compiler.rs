@@ -225,6 +225,10 @@ impl<'a> Compiler<'a> {
         if language.imports == Imports::C {
             // After the system's folders, so that `<testlib.h>` is found and `<math.h>` is not replaced.
             flags.extend(["-idirafter".into(), ".".into()]);
+            if let Some(stand_in) = tool.stand_in_for(files)? {
+                flags.extend(["-idirafter".into(), stand_in.clone().into()]);
+                reads.push(stand_in);
+            }
         }
         let fork_server = if tool.debug { None } else { tool.fork_server()? };
         reads.extend(fork_server.clone());

@@ -31,12 +31,10 @@ pub struct PendingHeader {
 
 impl Tool<'_> {
     fn wants_header(&self, files: &Files) -> bool {
-        let header = self.language.header.as_bytes();
+        let header = &self.language.header;
         // Clang reads a precompiled header only when a flag names it.
         let finds_it = !self.installed.toolchain.version.contains("clang");
-        finds_it
-            && !header.is_empty()
-            && files.contents.values().any(|code| memchr::memmem::find(code, header).is_some())
+        finds_it && !header.is_empty() && files.mention(header)
     }
 
     fn header_key(&self) -> Result<Key> {

@@ -10,6 +10,7 @@ use super::compiler::{Tool, words_of};
 use crate::cache::{Key, KeyBuilder};
 use crate::diagnostic::{Diagnostic, Fault, Result};
 use crate::program::fork;
+use crate::program::recipe::Files;
 use crate::program::template::Values;
 use crate::text;
 
@@ -117,6 +118,24 @@ impl Tool<'_> {
         let name = format!("probe.{}", language.extensions.first().unwrap_or(&language.family));
         let flags = [&words_of(standard), linking].concat();
         self.compile_text(&language.compile, &name, &language.probe, &flags)
+    }
+
+    /// A folder with a stand-in for GCC's header of everything, where `files` include that.
+    pub(super) fn stand_in_for(&self, files: &Files) -> Result<Option<PathBuf>> {
+        const NAME: &str = "bits/stdc++.h";
+        const TEXT: &str = include_str!("stdc++.h");
+        if !files.mention(NAME) {
+            return Ok(None);
+        }
+        let (cache, key) = (&self.toolbox.cache, Key::of("stand-in").part(TEXT).finish());
+        let make = || {
+            let draft = cache.draft()?;
+            std::fs::create_dir(draft.path().join("bits"))
+                .and_then(|()| std::fs::write(draft.path().join(NAME), TEXT))
+                .map_err(|error| cache.failed(&error))?;
+            cache.publish(draft, PREPARED, key)
+        };
+        cache.find(PREPARED, key).map_or_else(make, Ok).map(Some)
     }
 
     /// The object file that lets a program serve many inputs in a search, if it can be made.

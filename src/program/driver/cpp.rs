@@ -34,8 +34,6 @@ pub fn wrap(code: &Outline, target: &Target) -> Wrapped {
     main += &calls(code, target);
     wrapped.add_source("tribunal_main.cpp", main);
     wrapped.add("tribunal_driver.hpp", template!("cpp/driver.hpp"));
-    // The compiler looks here only after the system's folders.
-    wrapped.add("bits/stdc++.h", template!("cpp/stdc++.h"));
     wrapped.add("tribunal_pasted.cpp", code.edited(edits) + "\n");
     wrapped
 }

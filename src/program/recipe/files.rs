@@ -256,6 +256,10 @@ impl Files {
         Ok(())
     }
 
+    pub fn mention(&self, text: &str) -> bool {
+        self.contents.values().any(|code| memchr::memmem::find(code, text.as_bytes()).is_some())
+    }
+
     pub fn hash(&self, key: KeyBuilder) -> KeyBuilder {
         let key = key.value(&(&self.folder, &self.main, &self.sources, &self.entry, &self.flags));
         self.contents

@@ -1,7 +1,7 @@
 //! Each language's driver on the problems in tests/fixtures/functions, and its error messages.
 
 use super::problem;
-use crate::scene::{CHECKOUT, Scene, installed};
+use crate::scene::{CHECKOUT, Scene, installed, skip};
 
 /// Judges `NAME.EXTENSION` in each of the fixture `problems`.
 fn accepts(extension: &str, flags: &str, problems: &[(&str, &str)]) {
@@ -70,12 +70,16 @@ fn cpp() {
 }
 
 #[test]
-fn the_stand_in_for_gccs_header_compiles() {
-    if installed(&["g++"]) {
-        // In quotes, the name finds the stand-in even where the system has the header.
-        let code = "#include \"bits/stdc++.h\"\nint f(int a) { return a; }";
-        let scene = problem("f(a: int) -> int", "");
-        scene.case("1", "1", "1").write("f.cpp", code).json("judge f.cpp").verdicts(&["AC"]);
+fn gccs_header_of_everything_is_there_with_libcxx_too() {
+    let scene = problem("f(a: int) -> int", "");
+    scene.write("probe.cpp", "#include <vector>");
+    let probe = scene.program("clang++").args(["-stdlib=libc++", "-E", "probe.cpp"]).output();
+    if probe.is_ok_and(|it| it.status.success()) || skip("clang++ with libc++ is not installed") {
+        let table = "languages: { cpp: { compiler: clang++, flags: -stdlib=libc++ } }";
+        let program = "#include <bits/stdc++.h>\nint main() { std::cout << std::gcd(2, 3); }";
+        scene.write("tribunal.yaml", table).case("1", "1", "1").write("whole.cpp", program);
+        scene.write("f.cpp", "int f(int a) { return set<int>{a}.size(); }");
+        scene.json("judge f.cpp whole.cpp").verdicts(&["AC", "AC"]);
     }
 }
 
