@@ -78,10 +78,25 @@ enum Command {
     Precompile(precompile::Args),
 }
 
+/// `judge` alone. Defining every command takes a tenth of its time on a few small cases.
+#[derive(Debug, Parser)]
+enum Quick {
+    Judge {
+        #[command(flatten)]
+        args: judge::Args,
+        #[command(flatten)]
+        global: Global,
+    },
+}
+
 /// Runs the command that this process's arguments name. It is all that the binary does.
 #[doc(hidden)]
 pub fn run_command_line() -> ExitCode {
-    let Cli { command, global } = Cli::parse();
+    let Cli { command, global } = match Quick::try_parse() {
+        Ok(Quick::Judge { args, global }) => Cli { command: Command::Judge(args), global },
+        // Help and errors come from the whole definition.
+        Err(_) => Cli::parse(),
+    };
     let terminal = Terminal::new(&global);
     let caught = crate::process::catch_interrupts()
         .map_err(|error| Diagnostic::harness(format!("cannot catch Ctrl-C: {error}")));
