@@ -30,8 +30,11 @@ pub fn load(problem: &mut Problem, expect: Option<Node<'_>>) -> Result<()> {
     }
     for rule in &rules {
         let path = problem.root.join(rule.pattern);
-        if path.is_file() && !paths.contains(&absolute(&path)?) {
-            paths.push(absolute(&path)?);
+        if path.is_file() {
+            let path = absolute(&path)?;
+            if !paths.contains(&path) {
+                paths.push(path);
+            }
         }
     }
     let name = |path: &Path| text::name(&path_from(&problem.root, path));

@@ -52,7 +52,10 @@ fn groups(graded: &Graded<'_>) -> Vec<GroupResult> {
     let nodes = &graded.tree.nodes;
     let result = |index: usize| {
         let (group, mark) = (nodes[index].group, graded.mark(index));
-        let is_unchecked = |member: &Member| matches!(member, Member::Case(case) if graded.cases[*case].verdict == Verdict::Unchecked);
+        let is_unchecked = |member: &Member| match member {
+            Member::Case(case) => graded.cases[*case].verdict == Verdict::Unchecked,
+            _ => false,
+        };
         let unchecked =
             mark.verdict == Verdict::Accepted && nodes[index].members.iter().any(is_unchecked);
         let blocked = graded.blocked_by[index].map(|by| format!("needs {}", nodes[by].group.name));

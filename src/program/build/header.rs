@@ -127,8 +127,11 @@ impl Toolbox {
         let mut makers = Vec::from_iter(now.iter().filter_map(|&(it, key)| Some((it, key?))));
         let mut seen = HashSet::new();
         makers.retain(|&(_, key)| seen.insert(key) && askers(key).count() >= WORTH_WAITING_FOR);
+        if makers.is_empty() {
+            return Ok(());
+        }
         let others = Vec::from_iter(all.iter().filter(|(_, header)| header.is_none()));
-        let is_made = AtomicBool::new(makers.is_empty());
+        let is_made = AtomicBool::new(false);
         in_parallel(self.jobs, 1 + others.len(), |task| {
             if task == 0 {
                 let mut tools = makers.iter().filter_map(|(recipe, _)| self.tool_of(recipe));
